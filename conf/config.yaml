@@ -8,5 +8,6 @@ only:
   experiments: []
   datasets: []
   methods: []
+  seeds: []
 experiments: {}
 claims: {}

@@ -43,7 +43,8 @@ experiments:
     stage: links
     datasets: &graphs [cora, citeseer, wiki, pubmed, blogcatalog, amazon_photo]
     methods:
-      [gae, vgae, arga, arvga, hgcae_p, hgcae_h, hgcae_flat, hgcae_plus, hgcae_plus_flat, smoothing]
+      [gae, vgae, arga, arvga, gala, dbgan, hgcae_p, hgcae_h, hgcae_plus, hgcae_plus_flat,
+       smoothing]
     figures: [scores]
 
   node_clustering:
@@ -54,7 +55,7 @@ experiments:
     stage: clusters
     datasets: *graphs
     methods:
-      [kmeans, gae, vgae, mgae, arga, arvga, hgcae_p, hgcae_h, hgcae_flat, hgcae_plus,
+      [kmeans, gae, vgae, mgae, arga, arvga, gala, dbgan, hgcae_p, hgcae_h, hgcae_plus,
        hgcae_plus_flat, smoothing]
     figures: [scores]
 
@@ -84,7 +85,7 @@ experiments:
       beside HGCAE-P. On BlogCatalog it repeats the HGCAE-H cell of Table 3.
     stage: clusters
     datasets: [cora, citeseer, pubmed, blogcatalog, amazon_photo]
-    methods: [gae, vgae, arga, arvga, hgcae_p, hgcae_h]
+    methods: [gae, vgae, arga, arvga, gala, hgcae_p, hgcae_h]
     settings: {hidden: [4], dim: 2}
     figures: [disk]
 

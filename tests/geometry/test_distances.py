@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from horotree.geometry import ball
-from horotree.geometry.space import make_space, norm
+from horotree.geometry.lengths import norm
+from horotree.geometry.space import make_space
 
 CURVATURES = [0.1, 1.0, 2.0]
 

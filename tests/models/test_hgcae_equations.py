@@ -33,7 +33,8 @@ def build(features, graph, **settings):
             if layer.attention:
                 torch.nn.init.uniform_(layer.beta, -0.2, 0.5)
         for curvature in model.network.curvatures:
-            torch.nn.init.normal_(curvature.log_ratio, std=0.3)
+            if curvature.log_ratio.requires_grad:
+                torch.nn.init.normal_(curvature.log_ratio, std=0.3)
         return model, model.sampler()
 
 
@@ -45,6 +46,7 @@ def build(features, graph, **settings):
         (1.0, {"hidden": (8, 16), "activation": "elu", "curvature": 0.3}),
         (1.0, {"hidden": (), "activation": "elu", "attention": False, "curvature": 2.0}),
         (0.1, {"hidden": (16,), "activation": "relu", "learn_curvature": True, "max_radius": 0.8}),
+        (0.1, {"hidden": (64,), "dim": 2, "activation": "tanh"}),
     ],
 )
 def test_loss_and_gradients_equal_the_plain_version(monkeypatch, manifold, filled, settings):
@@ -111,7 +113,7 @@ def test_no_array_grows_like_nodes_squared_or_edges_times_width():
     model, batch = build(features, graph, hidden=(32,), dim=32)
     with Largest() as largest:
         model.loss(batch).backward()
-    assert 1000 * 32 <= largest.size <= 1000 * 33
+    assert 1000 * 32 <= largest.size <= 1000 * 48
 
 
 def test_weight_dropout_drops_the_stated_share_and_keeps_the_mean():

@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 from pydantic import PositiveInt
-from scipy import linalg, sparse
+from scipy import sparse
 from sklearn.feature_extraction.text import TfidfTransformer
+from sklearn.linear_model import Ridge
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
@@ -16,7 +17,7 @@ from horotree.estimators.parameters import Positive, Share
 from horotree.graphs.graph import Graph
 from horotree.graphs.splits import HeldOut
 
-# Both hold the features densely, and MGAE two F × F matrices as well.
+# Both hold the features densely, and MGAE a square matrix of the shorter side as well.
 MOST_ENTRIES, MOST_FEATURES = 500_000_000, 20_000
 
 
@@ -27,9 +28,7 @@ class FeatureKMeans(GraphEmbedder):
     def _embed(
         self, features: Any, graph: Graph, validation: HeldOut | None, seed: int
     ) -> Embedding:
-        if sparse.issparse(features) and features.min() >= 0:
-            features = TfidfTransformer().fit_transform(features)
-        points = _dense(features)
+        points = _dense(features).astype(float)
         return Embedding(points, points, 0.0, {})
 
 
@@ -37,8 +36,9 @@ class FeatureKMeans(GraphEmbedder):
 class MGAE(GraphEmbedder):
     """Wang et al.'s (2017) marginalised graph auto-encoder, then spectral clustering.
 
-    Their kernel is |ZZᵀ|. Ours keeps the signs, so that its eigenvectors come from an SVD of Z with
-    no N × N matrix. The embedding is the first `n_clusters` of them, or 16, in unit rows.
+    Sparse counts get TF-IDF weights. Their kernel is |ZZᵀ|; ours keeps the signs, so that its
+    eigenvectors come from an SVD of Z. The embedding is the first `n_clusters` of them, or 16, in
+    unit rows.
     """
 
     layers: PositiveInt = 3
@@ -48,26 +48,22 @@ class MGAE(GraphEmbedder):
     def _embed(
         self, features: Any, graph: Graph, validation: HeldOut | None, seed: int
     ) -> Embedding:
-        z = _dense(features)
-        scale = sparse.diags_array((1.0 + graph.degrees()) ** -0.5)
-        links = Graph(graph.n_nodes, graph.edges).adjacency() + sparse.eye_array(graph.n_nodes)
-        smoothing = scale @ links @ scale
+        z, smoothing = _dense(features), graph.smoothing().astype(np.float32)
         for _ in range(self.layers):
             z = denoise(z, smoothing @ z, self.corruption, self.ridge)
-        degrees = np.abs(z @ z.sum(axis=0)).clip(1e-12)
         rank = min(self.n_clusters or 16, *z.shape)
-        points = normalize(
-            randomized_svd(z / np.sqrt(degrees)[:, None], rank, random_state=seed)[0]
-        )
+        points = normalize(randomized_svd(z, rank, random_state=seed)[0].astype(float))
         return Embedding(points, points, 0.0, {})
 
 
 def denoise(target: np.ndarray, inputs: np.ndarray, corruption: float, ridge: float) -> np.ndarray:
     """inputs·W, for the W that best gives `target` when that share of the inputs is zeroed."""
-    kept, scatter = 1 - corruption, inputs.T @ inputs
     # Two different inputs both survive with chance kept², and one with itself with chance kept.
-    expected = kept**2 * scatter + np.diag((kept - kept**2) * scatter.diagonal() + ridge)
-    return inputs @ linalg.cho_solve(linalg.cho_factor(expected), kept * inputs.T @ target)
+    # That makes it a ridge regression, whose penalty is 1 once each input is in these units.
+    kept = 1 - corruption
+    penalties = (kept - kept**2) * np.einsum("ij,ij->j", inputs, inputs) + ridge
+    scaled = inputs * (kept / np.sqrt(penalties))
+    return Ridge(fit_intercept=False).fit(scaled, target).predict(scaled) / kept
 
 
 def _dense(features: Any) -> np.ndarray:
@@ -77,4 +73,8 @@ def _dense(features: Any) -> np.ndarray:
     if rows * columns > MOST_ENTRIES or columns > MOST_FEATURES:
         limits = f"{MOST_FEATURES:,} features and {MOST_ENTRIES:,} entries"
         raise InputError(f"this method takes up to {limits}, not {rows:,} × {columns:,}")
-    return np.asarray(features.toarray() if sparse.issparse(features) else features, dtype=float)
+    if not sparse.issparse(features):
+        return np.asarray(features, dtype=float)
+    if features.min() >= 0:
+        features = TfidfTransformer().fit_transform(features)
+    return features.astype(np.float32).toarray()

@@ -8,14 +8,20 @@ import numpy as np
 import torch
 from pydantic import Field, PositiveInt
 from scipy import sparse
+from sklearn.preprocessing import normalize
 
 from horotree.estimators.base import Embedding, GraphEmbedder
-from horotree.estimators.parameters import Device, Positive
+from horotree.estimators.parameters import Device, NonNegative, Positive
 from horotree.geometry import ball
 from horotree.graphs.graph import Graph
+from horotree.graphs.neighbours import neighbour_graph
 from horotree.graphs.sparse import FeatureMatrix
 from horotree.graphs.splits import HeldOut
-from horotree.models.gae import AdversarialReconstruction, EdgeReconstruction, Encoder
+from horotree.models.clustering import spectral_clusters
+from horotree.models.convolutions import Encoder
+from horotree.models.dbgan import BidirectionalReconstruction, prototypes
+from horotree.models.gae import AdversarialReconstruction, EdgeReconstruction
+from horotree.models.gala import SymmetricReconstruction
 from horotree.models.links import PairSampler, Validation
 from horotree.models.pvae import SPACE, PoincareVAE
 from horotree.models.training import resolve_device, seeded, train
@@ -25,8 +31,9 @@ from horotree.models.training import resolve_device, seeded, train
 class GAE(GraphEmbedder):
     """Kipf and Welling's (2016) graph auto-encoder or, if `variational`, their VGAE.
 
-    Widths, step and epochs are theirs. It rescales the features, samples non-edges where they weigh
-    all pairs, and given validation edges keeps its best epoch. `score_links` gives inner products.
+    Widths, step and epochs are theirs. It rescales the features, samples up to `edges_per_step`
+    edges and as many non-edges where they weigh all pairs, and given validation edges keeps its
+    best epoch. `score_links` gives inner products.
     """
 
     MODEL: ClassVar[Any] = EdgeReconstruction
@@ -35,6 +42,7 @@ class GAE(GraphEmbedder):
     hidden: Annotated[Sequence[PositiveInt], Field(min_length=1)] = (32,)
     variational: bool = False
     learning_rate: Positive = 0.01
+    edges_per_step: PositiveInt = 10_000
     max_epochs: PositiveInt = 200
     device: Device = "auto"
     verbose: bool = False
@@ -49,8 +57,9 @@ class GAE(GraphEmbedder):
             matrix = FeatureMatrix(features, torch.float32, device)
             model = self.MODEL(
                 Encoder(matrix, graph, self.hidden, self.dim, self.variational),
-                PairSampler(graph, graph.n_edges, device),
+                PairSampler(graph, self.edges_per_step, device),
                 Validation(validation, device) if validation else None,
+                *self._extras(features, graph, seed),
             )
             model.learning_rate = self.learning_rate
             patience = self.max_epochs if validation else None
@@ -58,6 +67,10 @@ class GAE(GraphEmbedder):
         with torch.no_grad():
             points = model().cpu().double().numpy()
         return Embedding(points, points, 0.0, history)
+
+    def _extras(self, features: Any, graph: Graph, seed: int) -> tuple[Any, ...]:
+        """Further arguments of MODEL."""
+        return ()
 
     def _link_scores(self, pairs: np.ndarray) -> np.ndarray:
         return np.vecdot(self.embedding_[pairs[0]], self.embedding_[pairs[1]])
@@ -72,6 +85,55 @@ class ARGA(GAE):
     """
 
     MODEL: ClassVar[Any] = AdversarialReconstruction
+
+
+@dataclass(repr=False, eq=False, kw_only=True)
+class GALA(GAE):
+    """Park et al.'s (2019) auto-encoder of features: Laplacian smoothing in, sharpening out.
+
+    Clusters are spectral, on the 15-nearest-neighbour graph of the embedding. For links they add
+    `edge_weight` times GAE's loss. Ours is narrower than theirs, takes fewer and larger steps, has
+    linear latent and output layers, and leaves out their optional subspace-clustering term.
+    """
+
+    MODEL: ClassVar[Any] = SymmetricReconstruction
+
+    dim: PositiveInt = 64
+    hidden: Annotated[Sequence[PositiveInt], Field(min_length=1)] = (128,)
+    variational: Literal[False] = False
+    learning_rate: Positive = 0.003
+    edge_weight: NonNegative = 0.0
+
+    def _extras(self, features: Any, graph: Graph, seed: int) -> tuple[Any, ...]:
+        return (self.edge_weight,)
+
+    def _cluster(self, graph: Graph, seed: int) -> np.ndarray:
+        if self.n_clusters in (None, 1):
+            return super()._cluster(graph, seed)
+        nearest = neighbour_graph(normalize(self.embedding_), 15, mutual=False)
+        return spectral_clusters(nearest, self.n_clusters, seed)
+
+
+@dataclass(repr=False, eq=False, kw_only=True)
+class DBGAN(GAE):
+    """Zheng et al.'s (2020) bidirectional GAN, whose prior is a density around `n_prototypes` nodes.
+
+    As in their code, and unlike their paper, the discriminators use cross-entropy. Ours draws the
+    prototypes one by one and not from an exact k-DPP, trains all four networks in one step, and
+    shows smaller discriminators a sample of the nodes. Their code keeps the best epoch by the test
+    scores; ours goes by validation edges, or keeps the last.
+    """
+
+    MODEL: ClassVar[Any] = BidirectionalReconstruction
+
+    dim: PositiveInt = 32
+    hidden: Annotated[Sequence[PositiveInt], Field(min_length=1)] = (64,)
+    variational: Literal[False] = False
+    learning_rate: Positive = 0.003
+    n_prototypes: PositiveInt = 21
+
+    def _extras(self, features: Any, graph: Graph, seed: int) -> tuple[Any, ...]:
+        return features, prototypes(features, graph, self.n_prototypes, self.dim, seed)
 
 
 @dataclass(repr=False, eq=False, kw_only=True)

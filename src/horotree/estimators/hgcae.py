@@ -15,7 +15,7 @@ from horotree.estimators.parameters import Device, NonNegative, Positive, Share
 from horotree.geometry import ball
 from horotree.geometry.space import Manifold, make_space
 from horotree.graphs.graph import Graph
-from horotree.graphs.sparse import FeatureMatrix, Pattern
+from horotree.graphs.sparse import FeatureMatrix, Neighbourhoods
 from horotree.graphs.splits import HeldOut
 from horotree.models.hgcae import Activation, AutoEncoder, FermiDirac, Reconstruction
 from horotree.models.links import PairSampler, Validation
@@ -90,7 +90,7 @@ class HGCAE(GraphEmbedder):
         with torch.no_grad():
             tangent = model().cpu().double()
         c = model.network.latent.c
-        space = make_space(self.manifold, tangent.new_tensor(c), self.max_radius)
+        space = make_space(self.manifold, c, self.max_radius)
         return Embedding(space.to_ball(tangent).numpy(), tangent.numpy(), c, history)
 
     def _model(
@@ -114,7 +114,7 @@ class HGCAE(GraphEmbedder):
         model = Reconstruction(
             network.to(device, dtype),
             FeatureMatrix(features, dtype, device),
-            Pattern.of_neighbourhoods(graph, device),
+            Neighbourhoods(graph, device),
             PairSampler(graph, self.edges_per_step, device),
             FermiDirac(self.fermi_dirac_r, self.fermi_dirac_t),
             self.feature_weight,

@@ -14,7 +14,7 @@ from sklearn.utils.validation import check_is_fitted
 from horotree.errors import InputError
 from horotree.estimators.base import Embedding, GraphEmbedder
 from horotree.estimators.parameters import Device, NonNegative
-from horotree.geometry.space import norm
+from horotree.geometry.lengths import norm
 from horotree.graphs.diffusion import Diffusion
 from horotree.graphs.graph import Graph, node_pairs
 from horotree.graphs.splits import HeldOut, split_edges

@@ -7,65 +7,48 @@ log maps between layers cancel, and a distance needs only two norms and one dot 
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
 import torch
 from torch import Tensor
 
+from horotree.geometry.lengths import rescale, squared_acosh1p
+
 Manifold = Literal["poincare", "hyperboloid", "flat"]
-
-
-def norm(u: Tensor) -> Tensor:
-    """The length of each row, kept off zero so that it can divide."""
-    return _Norm.apply(u)
-
-
-class _Norm(torch.autograd.Function):
-    """torch's own gradient makes three passes over `u`, two of them to guard against zero."""
-
-    @staticmethod
-    def forward(ctx: Any, u: Tensor) -> Tensor:
-        length = torch.linalg.vector_norm(u, dim=-1).clamp_min(1e-12)
-        ctx.save_for_backward(u, length)
-        return length
-
-    @staticmethod
-    def backward(ctx: Any, grad: Tensor) -> Tensor:
-        u, length = ctx.saved_tensors
-        return u * (grad / length)[..., None]
 
 
 @dataclass(frozen=True)
 class Hyperbolic:
     """Hyperbolic space, cut off at distance `max_radius`/√c from the origin."""
 
-    c: Tensor
+    c: Tensor | float
     k: float
     max_radius: float
 
     def radius(self, length: Tensor) -> Tensor:
         """√c times the distance from the origin, for a tangent vector of this length."""
-        return (length * (self.k * self.c.sqrt())).clamp_max(self.max_radius)
+        return (length * (self.k * self.c**0.5)).clamp_max(self.max_radius)
 
     def shrinkage(self, length: Tensor) -> Tensor:
         """The factor, at most 1, that brings a tangent vector of this length inside the cut."""
-        reach = self.max_radius / (self.k * self.c.sqrt())
-        return reach / torch.maximum(length, reach)
+        reach = self.max_radius / (self.k * self.c**0.5)
+        return reach / length.clamp_min(reach)
 
     def to_ball(self, u: Tensor) -> Tensor:
         """exp(u) in the coordinates of the Poincaré ball: Eq. (3), or Eqs. (15) and (6)."""
-        length = norm(u)
-        return u * ((self.radius(length) / 2).tanh() / (self.c.sqrt() * length))[..., None]
+        return rescale(u, lambda length: (self.radius(length) / 2).tanh() / (self.c**0.5 * length))
 
     def activate(self, u: Tensor, activation: Callable[[Tensor], Tensor], into: "Space") -> Tensor:
         """log(σ(exp(u))) with σ on ball coordinates, cut for the next space: Eqs. (10), (11).
 
         σ must not lengthen a vector, or it could leave the ball.
         """
-        x = activation(self.to_ball(u))
-        ball_length = norm(x)
-        length = 2 * (self.c.sqrt() * ball_length).atanh() / (self.k * self.c.sqrt())
-        return x * (length * into.shrinkage(length) / ball_length)[..., None]
+
+        def to_tangent(ball_length: Tensor) -> Tensor:
+            length = (self.c**0.5 * ball_length).atanh() * (2 / (self.k * self.c**0.5))
+            return length * into.shrinkage(length) / ball_length
+
+        return rescale(activation(self.to_ball(u)), to_tangent)
 
     def squared_distances(self, lengths: Tensor, i: Tensor, j: Tensor, dots: Tensor) -> Tensor:
         """d²(exp(uᵢ), exp(uⱼ)) from every ‖u‖ and each pair's uᵢ·uⱼ: Eqs. (2) and (14).
@@ -74,11 +57,13 @@ class Hyperbolic:
         error grows like exp(a + b), which suits a loss; `geometry.ball` has exact distances.
         """
         radii = self.radius(lengths)
-        height, width = 2 * (radii / 2).sinh().square(), radii.sinh() / lengths  # cosh a − 1
+        half = (radii / 2).sinh()
+        height = 2 * half * half  # cosh a − 1
+        width = half * (2 * height + 4).sqrt() / lengths  # sinh a / ‖u‖
         height_i, height_j = height.index_select(0, i), height.index_select(0, j)
-        angular = width.index_select(0, i) * width.index_select(0, j) * dots
-        excess = (torch.addcmul(height_i + height_j, height_i, height_j) - angular).clamp_min(1e-20)
-        return (excess + (excess * (excess + 2)).sqrt()).log1p().square() / self.c
+        radial = torch.addcmul(height_i + height_j, height_i, height_j)
+        widths = width.index_select(0, i) * width.index_select(0, j)
+        return squared_acosh1p(torch.addcmul(radial, widths, dots, value=-1)) / self.c
 
 
 @dataclass(frozen=True)
@@ -102,7 +87,7 @@ class Flat:
 Space = Hyperbolic | Flat
 
 
-def make_space(manifold: Manifold, c: Tensor, max_radius: float) -> Space:
+def make_space(manifold: Manifold, c: Tensor | float, max_radius: float) -> Space:
     """The space of that name with curvature −c; the flat one ignores `c` and `max_radius`."""
     if manifold == "flat":
         return Flat()

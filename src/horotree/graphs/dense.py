@@ -1,9 +1,10 @@
 """Dense operations that torch leaves to MKL on a CPU, sent to oneDNN instead.
 
-On AMD processors that makes a float32 product twice as fast and tanh five times. Any other tensor
-takes torch's own route.
+On AMD processors that makes a float32 product twice as fast and tanh five times, and bfloat16
+doubles the product's speed again. Any other tensor takes torch's own route.
 """
 
+from functools import cache
 from typing import Any
 
 import torch
@@ -11,6 +12,8 @@ from torch import Tensor
 
 # Below this many multiplications oneDNN's set-up costs more than it saves.
 SMALL = 2**22
+# Smaller layers gain little from bfloat16, and average out less of its rounding.
+MANY_WEIGHTS = 2**14
 
 
 def matmul(a: Tensor, b: Tensor) -> Tensor:
@@ -18,9 +21,28 @@ def matmul(a: Tensor, b: Tensor) -> Tensor:
     return _Product.apply(a, b) if _suits_onednn(a) and a.numel() * b.shape[1] > SMALL else a @ b
 
 
+def layer_product(a: Tensor, weight: Tensor) -> Tensor:
+    """a @ weight, through bfloat16 where `is_rounded`."""
+    return (a.bfloat16() @ weight.bfloat16()).float() if is_rounded(weight) else matmul(a, weight)
+
+
+def is_rounded(weight: Tensor) -> bool:
+    """Only the training steps of large layers are; what a trained network returns is exact."""
+    large = weight.numel() >= MANY_WEIGHTS and weight.dtype == torch.float32
+    return large and torch.is_grad_enabled() and has_bfloat16(weight.device)
+
+
+@cache
+def has_bfloat16(device: torch.device) -> bool:
+    """Whether the device multiplies bfloat16 in hardware; emulation is slower than float32."""
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+
+
 def gram(a: Tensor) -> Tensor:
     """a @ a.T, whose gradient needs one product and not two."""
-    return _Gram.apply(a)
+    return _Gram.apply(a.bfloat16()).float() if is_rounded(a) else _Gram.apply(a)
 
 
 def tanh(x: Tensor) -> Tensor:

@@ -59,6 +59,12 @@ class Graph:
         both_ways = np.hstack([self.edges, self.edges[::-1]])
         return sparse.csr_array((np.tile(values, 2), both_ways), shape=(self.n_nodes,) * 2)
 
+    def smoothing(self) -> sparse.csr_array:
+        """Kipf and Welling's Â = (D + I)^(−½) (A + I) (D + I)^(−½), with weights ignored."""
+        scale = sparse.diags_array((1.0 + self.degrees()) ** -0.5)
+        links = Graph(self.n_nodes, self.edges).adjacency() + sparse.eye_array(self.n_nodes)
+        return sparse.csr_array(scale @ links @ scale)
+
     def keep_edges(self, mask: np.ndarray) -> Self:
         """The same nodes, with the edges that the boolean mask selects."""
         weights = None if self.weights is None else self.weights[mask]

@@ -19,7 +19,7 @@ from scipy import sparse
 from torch import Tensor
 from torch.nn.functional import embedding_bag
 
-from horotree.graphs.dense import matmul
+from horotree.graphs.dense import has_bfloat16, is_rounded, layer_product
 from horotree.graphs.graph import Graph
 
 
@@ -37,13 +37,6 @@ class Pattern:
         keys, places = torch.unique(pairs[0] * n_nodes + pairs[1], return_inverse=True)
         return cls(keys // n_nodes, keys % n_nodes, (n_nodes, n_nodes)), places
 
-    @classmethod
-    def of_neighbourhoods(cls, graph: Graph, device: torch.device | None = None) -> Self:
-        """Row i holds node i and its neighbours."""
-        edges = torch.as_tensor(graph.edges, device=device)
-        loops = torch.arange(graph.n_nodes, device=device).expand(2, -1)
-        return cls.of_pairs(torch.cat([edges, edges.flip(0), loops], dim=1), graph.n_nodes)[0]
-
     @cached_property
     def offsets(self) -> Tensor:
         """Row i owns the entries from offsets[i] up to offsets[i + 1]."""
@@ -58,10 +51,35 @@ class Pattern:
 
     def softmax(self, scores: Tensor) -> Tensor:
         """The softmax of one score per entry, within each row."""
-        peaks = torch.segment_reduce(scores.detach(), "max", offsets=self.offsets, unsafe=True)
-        weights = (scores - peaks.index_select(0, self.rows)).exp()
-        totals = torch.zeros_like(peaks).scatter_add(0, self.rows, weights)
-        return weights * totals.reciprocal().index_select(0, self.rows)
+        return _Softmax.apply(self, scores)
+
+    def of_row(self, reduction: str, values: Tensor) -> Tensor:
+        """For each entry, the "max" or the "sum" of the values in its row."""
+        totals = torch.segment_reduce(values, reduction, offsets=self.offsets, unsafe=True)
+        return totals.index_select(0, self.rows)
+
+
+class Neighbourhoods:
+    """Row i of `all` holds node i and its neighbours.
+
+    What is symmetric is computed once per edge, on the entries i ≤ j of the `upper` triangle.
+    """
+
+    def __init__(self, graph: Graph, device: torch.device | None = None) -> None:
+        n, edges = graph.n_nodes, torch.as_tensor(graph.edges, device=device)
+        loops = torch.arange(n, device=device).expand(2, -1)
+        self.all = Pattern.of_pairs(torch.cat([edges, edges.flip(0), loops], dim=1), n)[0]
+        ends = torch.stack([self.all.rows, self.all.columns]).sort(dim=0).values
+        self.upper, self._places = Pattern.of_pairs(ends, n)
+        self.diagonal = self.upper.offsets[:-1]
+
+    def mirror(self, values: Tensor) -> Tensor:
+        """From one value per entry of `upper` to one per entry of `all`."""
+        return values.index_select(0, self._places)
+
+    def dots(self, x: Tensor, y: Tensor) -> Tensor:
+        """x[i] · y[j] on `upper`, where x @ y.T is known to be symmetric."""
+        return _SymmetricDots.apply(self, x, y)
 
 
 def neighbour_sum(pattern: Pattern, values: Tensor, x: Tensor) -> Tensor:
@@ -77,14 +95,13 @@ def edge_dots(pattern: Pattern, x: Tensor, y: Tensor) -> Tensor:
 class FeatureMatrix:
     """A constant matrix that multiplies dense tensors, kept sparse where that is faster."""
 
-    # Past this share of non-zeros a dense product wins.
-    DENSE_FROM = 0.25
-
     def __init__(self, matrix: Any, dtype: torch.dtype, device: torch.device | None = None) -> None:
         self.shape: tuple[int, int] = matrix.shape
         self.pattern: Pattern | None = None
         filled = matrix.nnz if sparse.issparse(matrix) else np.count_nonzero(matrix)
-        if filled < self.DENSE_FROM * self.shape[0] * self.shape[1]:
+        # Past this share of non-zeros a dense product wins.
+        share = 1 / 8 if has_bfloat16(device or torch.device("cpu")) else 1 / 4
+        if filled < share * self.shape[0] * self.shape[1]:
             entries = sparse.csr_array(matrix, dtype=np.float64).tocoo()
             entries.sum_duplicates()
             rows, columns = torch.tensor(np.stack(entries.coords), dtype=torch.int64, device=device)
@@ -97,10 +114,21 @@ class FeatureMatrix:
         self.row_norms = torch.tensor(np.sqrt(squares), dtype=dtype, device=device)
         self.sum_of_squares = float(squares.sum())
 
-    def __matmul__(self, other: Tensor) -> Tensor:
+    def __matmul__(self, weight: Tensor) -> Tensor:
         if self.pattern is None:
-            return matmul(self.values, other)
-        return neighbour_sum(self.pattern, self.values, other)
+            return layer_product(self._rounded if is_rounded(weight) else self.values, weight)
+        return _ConstantSum.apply(self, weight)
+
+    @cached_property
+    def transposed(self) -> tuple[Pattern, Tensor]:
+        """The pattern and values of a sparse matrix's transpose."""
+        assert self.pattern is not None
+        pattern, order = self.pattern.transposed
+        return pattern, self.values[order]
+
+    @cached_property
+    def _rounded(self) -> Tensor:
+        return self.values.bfloat16()
 
 
 def _sum(pattern: Pattern, values: Tensor, x: Tensor) -> Tensor:
@@ -162,3 +190,47 @@ class _EdgeDots(torch.autograd.Function):
             _sum(ctx.pattern, grad, y) if ctx.needs_input_grad[1] else None,
             _transposed_sum(ctx.pattern, grad, x) if ctx.needs_input_grad[2] else None,
         )
+
+
+class _SymmetricDots(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, neighbours: Neighbourhoods, x: Tensor, y: Tensor) -> Tensor:
+        ctx.neighbours, ctx.same = neighbours, x is y
+        ctx.save_for_backward(x, y)
+        return _dots(neighbours.upper, x, y)
+
+    @staticmethod
+    def backward(ctx: Any, grad: Tensor) -> tuple[Tensor | None, ...]:
+        (x, y), neighbours = ctx.saved_tensors, ctx.neighbours
+        # The matrix of these gradients plus its transpose.
+        both = neighbours.mirror(grad.index_add(0, neighbours.diagonal, grad[neighbours.diagonal]))
+        if ctx.same:
+            return None, _sum(neighbours.all, both, x), None
+        return None, _sum(neighbours.all, both.div_(2), y), _sum(neighbours.all, both, x)
+
+
+class _ConstantSum(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, matrix: Any, x: Tensor) -> Tensor:
+        ctx.matrix = matrix
+        return _sum(matrix.pattern, matrix.values, x)
+
+    @staticmethod
+    def backward(ctx: Any, grad: Tensor) -> tuple[None, Tensor]:
+        pattern, values = ctx.matrix.transposed
+        return None, _sum(pattern, values, grad)
+
+
+class _Softmax(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, pattern: Pattern, scores: Tensor) -> Tensor:
+        shares = (scores - pattern.of_row("max", scores)).exp_()
+        ctx.pattern = pattern
+        ctx.save_for_backward(shares.div_(pattern.of_row("sum", shares)))
+        return shares
+
+    @staticmethod
+    def backward(ctx: Any, grad: Tensor) -> tuple[None, Tensor]:
+        (shares,) = ctx.saved_tensors
+        weighted = grad * shares
+        return None, weighted.addcmul_(shares, ctx.pattern.of_row("sum", weighted), value=-1)

@@ -4,9 +4,11 @@ import warnings
 from collections.abc import Callable
 
 import numpy as np
+from scipy.sparse.linalg import eigsh
 from sklearn.cluster import KMeans
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.metrics import pairwise_distances, silhouette_score
+from sklearn.preprocessing import normalize
 
 from horotree.graphs.graph import Graph
 
@@ -19,6 +21,14 @@ def kmeans(points: np.ndarray, n_clusters: int, seed: int, starts: int = 10) -> 
     if n_clusters == 1:
         return np.zeros(len(points), dtype=np.int64)
     return np.unique(_fitted(points, n_clusters, seed, starts).labels_, return_inverse=True)[1]
+
+
+def spectral_clusters(graph: Graph, n_clusters: int, seed: int) -> np.ndarray:
+    """Ng, Jordan and Weiss: k-means on unit rows of Â's leading eigenvectors."""
+    start = np.random.default_rng(seed).normal(size=graph.n_nodes)
+    count = min(n_clusters, graph.n_nodes - 1)
+    vectors = eigsh(graph.smoothing(), count, which="LA", v0=start, tol=1e-4)[1]
+    return kmeans(normalize(vectors), n_clusters, seed)
 
 
 def modularity(graph: Graph, clusters: np.ndarray) -> float:

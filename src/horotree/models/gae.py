@@ -1,56 +1,19 @@
-"""GAE, VGAE, ARGA and ARVGA, from PyTorch Geometric's own parts."""
+"""GAE, VGAE, ARGA and ARVGA: PyTorch Geometric's own models, around a faster encoder."""
 
 import warnings
-from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 
-from horotree.graphs.graph import Graph
-from horotree.graphs.sparse import FeatureMatrix
+from horotree.models.convolutions import Encoder
 from horotree.models.links import EdgeBatch, LinkModel, PairSampler, Validation
 
 with warnings.catch_warnings(action="ignore", category=FutureWarning):  # about torch.jit
-    from torch_geometric.nn import ARGA, ARGVA, GAE, VGAE, GCNConv, SimpleConv
-    from torch_geometric.nn.conv.gcn_conv import gcn_norm
+    from torch_geometric.nn import ARGA, ARGVA, GAE, VGAE
 
 DISCRIMINATOR_RATE = 0.001
-
-
-class Encoder(nn.Module):
-    """Layers of Â H W with relu between them. A `variational` one gives a mean and a log deviation.
-
-    The first product is ours, so that sparse features stay sparse. They are scaled to rows of mean
-    square 1, since with long rows the first steps switch every relu off for good.
-    """
-
-    def __init__(
-        self,
-        features: FeatureMatrix,
-        graph: Graph,
-        hidden: Sequence[int],
-        dim: int,
-        variational: bool,
-    ) -> None:
-        super().__init__()
-        self.features, self.dim, self.variational = features, dim, variational
-        self.scale = (features.shape[0] / (features.sum_of_squares or 1)) ** 0.5
-        edges = torch.as_tensor(graph.edges, device=features.values.device)
-        self.adjacency = gcn_norm(torch.cat([edges, edges.flip(0)], 1), num_nodes=graph.n_nodes)
-        weight = torch.empty(features.shape[1], hidden[0])
-        self.weight, self.first = nn.Parameter(nn.init.xavier_uniform_(weight)), SimpleConv()
-        shapes = pairwise([*hidden, dim * (1 + variational)])
-        self.others = nn.ModuleList(
-            GCNConv(*shape, normalize=False, bias=False) for shape in shapes
-        )
-
-    def forward(self) -> Any:
-        z = self.first(self.features @ (self.scale * self.weight), *self.adjacency)
-        for layer in self.others:
-            z = layer(z.relu(), *self.adjacency)
-        return z.chunk(2, dim=1) if self.variational else z
 
 
 class EdgeReconstruction(LinkModel):
@@ -66,7 +29,7 @@ class EdgeReconstruction(LinkModel):
         return self.network.encode()
 
     def logits(self, h: Tensor, pairs: Tensor) -> Tensor:
-        return self.network.decode(h, pairs, sigmoid=False)
+        return torch.linalg.vecdot(h.index_select(0, pairs[0]), h.index_select(0, pairs[1]))
 
     def loss(self, batch: EdgeBatch) -> Tensor:
         z = self()
@@ -84,16 +47,13 @@ class AdversarialReconstruction(EdgeReconstruction):
     """Adds a discriminator between the embedding and a standard normal. Both learn in each step."""
 
     def optimiser(self) -> Any:
-        groups = [
-            {"params": self.network.encoder.parameters(), "lr": self.learning_rate},
-            {"params": self.network.discriminator.parameters(), "lr": DISCRIMINATOR_RATE},
-        ]
-        return torch.optim.Adam(groups, fused=True)
+        named = dict(self.named_parameters())
+        judges = [named.pop(name) for name in list(named) if "discriminator" in name]
+        groups = [{"params": list(named.values())}, {"params": judges, "lr": DISCRIMINATOR_RATE}]
+        return torch.optim.Adam(groups, self.learning_rate, fused=True)
 
     def _network(self, encoder: Encoder) -> Any:
-        layers = [nn.Linear(encoder.dim, 16), nn.ReLU(), nn.Linear(16, 64), nn.ReLU()]
-        discriminator = nn.Sequential(*layers, nn.Linear(64, 1))
-        return (ARGVA if encoder.variational else ARGA)(encoder, discriminator)
+        return (ARGVA if encoder.variational else ARGA)(encoder, perceptron(encoder.dim, 16, 64))
 
     def _penalty(self, z: Tensor) -> Tensor:
         # The encoder's wish to pass as normal must not train the discriminator.
@@ -101,3 +61,9 @@ class AdversarialReconstruction(EdgeReconstruction):
         disguise = self.network.reg_loss(z)
         self.network.discriminator.requires_grad_(True)
         return disguise + self.network.discriminator_loss(z)
+
+
+def perceptron(*widths: int) -> nn.Sequential:
+    """Linear layers with relu through these widths, and then one logit."""
+    layers = [layer for shape in pairwise(widths) for layer in (nn.Linear(*shape), nn.ReLU())]
+    return nn.Sequential(*layers, nn.Linear(widths[-1], 1))

@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, Literal
 
+import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from horotree.geometry.space import Manifold, Space, norm
+from horotree.geometry.lengths import norm
+from horotree.geometry.space import Manifold, Space
 from horotree.graphs.dense import tanh
-from horotree.graphs.sparse import FeatureMatrix, Pattern, edge_dots
+from horotree.graphs.sparse import FeatureMatrix, Neighbourhoods, Pattern, edge_dots
 from horotree.models.layers import Curvature, MessagePassing
 from horotree.models.links import EdgeBatch, LinkModel, PairSampler, Validation
 
@@ -49,17 +51,19 @@ class AutoEncoder(nn.Module):
         """The `Curvature` of the latent space."""
         return self.curvatures[self.depth]
 
-    def forward(self, features: FeatureMatrix, neighbours: Pattern) -> Tensor:
+    def forward(self, features: FeatureMatrix, neighbours: Neighbourhoods) -> Tensor:
         """The latent tangent vectors."""
         return self._through(range(self.depth), features, neighbours)
 
-    def feature_loss(self, h: Tensor, features: FeatureMatrix, neighbours: Pattern) -> Tensor:
+    def feature_loss(
+        self, h: Tensor, features: FeatureMatrix, neighbours: Neighbourhoods
+    ) -> Tensor:
         """L_REC-X: the mean squared error of the features decoded from the latent `h`."""
         h = self._through(range(self.depth, 2 * self.depth - 1), h, neighbours)
         last: Any = self.layers[-1]
         return last.squared_error(h, neighbours, self.curvatures[-1](), features)
 
-    def _through(self, layers: range, h: Any, neighbours: Pattern) -> Tensor:
+    def _through(self, layers: range, h: Any, neighbours: Neighbourhoods) -> Tensor:
         for index in layers:
             space, following = self.curvatures[index](), self.curvatures[index + 1]()
             h = space.activate(self.layers[index](h, neighbours, space), self.activation, following)
@@ -91,7 +95,7 @@ class Reconstruction(LinkModel):
         self,
         network: AutoEncoder,
         features: FeatureMatrix,
-        neighbours: Pattern,
+        neighbours: Neighbourhoods,
         sampler: PairSampler,
         decoder: FermiDirac,
         feature_weight: float,
@@ -100,6 +104,7 @@ class Reconstruction(LinkModel):
         super().__init__(sampler, validation)
         self.network, self.features, self.neighbours = network, features, neighbours
         self.decoder, self.feature_weight = decoder, feature_weight
+        self.validated: list[Tensor] = []
 
     def forward(self) -> Tensor:
         return self.network(self.features, self.neighbours)
@@ -108,9 +113,17 @@ class Reconstruction(LinkModel):
         return self.decoder(pair_squared_distances(h, pairs, self.network.latent()))
 
     def loss(self, batch: EdgeBatch) -> Tensor:
-        h = self()
+        h = self.validated.pop() if self.validated else self()
         loss = self.edge_loss(h, batch)
         if not self.feature_weight:
             return loss
         error = self.network.feature_loss(h, self.features, self.neighbours)
         return loss + self.feature_weight * error
+
+    def score(self) -> float | None:
+        """Without dropout the embedding that is validated serves the next step too."""
+        if self.validation is None or self.network.layers[0].dropout:
+            return super().score()
+        with torch.enable_grad():
+            self.validated = [self()]
+        return self.validation.score(self.logits(self.validated[0], self.validation.pairs))

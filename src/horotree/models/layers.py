@@ -5,15 +5,19 @@ between neighbours, z the aggregate, and −c the layer's curvature.
 """
 
 import math
-from collections.abc import Callable
-from functools import partial
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
-from horotree.geometry.space import Manifold, Space, make_space, norm
-from horotree.graphs.dense import gram, matmul
-from horotree.graphs.sparse import FeatureMatrix, Pattern, edge_dots, neighbour_sum
+from horotree.geometry.space import Manifold, Space, make_space
+from horotree.graphs.dense import gram, layer_product
+from horotree.graphs.sparse import FeatureMatrix, Neighbourhoods, neighbour_sum
+
+# Sparse products are fastest on rows of whole cache lines, which hold this many float32 numbers.
+ALIGNMENT = 16
+# A layer that widens its input by this factor aggregates first, and maps afterwards.
+WIDENING = 3
 
 
 class Curvature(nn.Module):
@@ -30,7 +34,9 @@ class Curvature(nn.Module):
         return 0.0 if self.manifold == "flat" else self.start * math.exp(self.log_ratio.item())
 
     def forward(self) -> Space:
-        return make_space(self.manifold, self.start * self.log_ratio.exp(), self.max_radius)
+        learned = self.log_ratio.requires_grad
+        c = self.start * self.log_ratio.exp() if learned else self.start
+        return make_space(self.manifold, c, self.max_radius)
 
 
 class MessagePassing(nn.Module):
@@ -46,52 +52,54 @@ class MessagePassing(nn.Module):
         self.bias = nn.Parameter(torch.zeros(n_out))
         self.beta = nn.Parameter(torch.zeros(()), requires_grad=attention)
 
-    def forward(self, h: Tensor | FeatureMatrix, neighbours: Pattern, space: Space) -> Tensor:
+    def forward(
+        self, h: Tensor | FeatureMatrix, neighbours: Neighbourhoods, space: Space
+    ) -> Tensor:
         if isinstance(h, FeatureMatrix):
             shrinkage = space.shrinkage(h.row_norms)[:, None]
             y = torch.addcmul(self.bias, h @ self._dropped_weight(), shrinkage)
+        elif len(self.bias) >= WIDENING * (h.shape[1] + ALIGNMENT):
+            h, weight, _, shares = self._before_mapping(h, neighbours, space)
+            return layer_product(neighbour_sum(neighbours.all, shares, h), weight)
         else:
-            y = matmul(h, self._dropped_weight()) + self.bias
-        shares = self._shares(lambda: edge_dots(neighbours, y, y), norm(y), neighbours, space)
-        return neighbour_sum(neighbours, shares, y)
+            y = layer_product(h, self._dropped_weight()).add_(self.bias)
+        return neighbour_sum(neighbours.all, self._shares(y, y, neighbours, space), y)
 
     def squared_error(
-        self, h: Tensor, neighbours: Pattern, space: Space, target: FeatureMatrix
+        self, h: Tensor, neighbours: Neighbourhoods, space: Space, target: FeatureMatrix
     ) -> Tensor:
-        """The mean of (self(h) − target)², without building that N × F array.
-
-        Only products of messages are needed: yᵢ·yⱼ = gᵢ·hⱼ + qᵢ, where gᵢ = yᵢWᵀ and qᵢ = yᵢ·b come
-        from the small Gram matrix WWᵀ. Likewise yⱼ·xᵢ = hⱼ·(xᵢWᵀ) + xᵢ·b.
-        """
-        weight, bias = self._dropped_weight(), self.bias
-        mixed = weight @ bias
-        g, q = matmul(h, gram(weight)) + mixed, h @ mixed + bias @ bias
-        lengths = (torch.linalg.vecdot(g, h) + q).clamp_min(1e-12).sqrt()
-
-        def dots() -> Tensor:
-            return edge_dots(neighbours, g, h) + q.index_select(0, neighbours.rows)
-
-        aggregate = partial(
-            neighbour_sum, neighbours, self._shares(dots, lengths, neighbours, space)
-        )
-        q = q[:, None]
-        # ‖z‖² − 2 z·x, as the part in h and the part in b.
-        in_h = aggregate(h) * aggregate(g).sub(target @ weight.T, alpha=2)
-        in_b = aggregate(torch.ones_like(q)) * aggregate(q).sub(target @ bias[:, None], alpha=2)
+        """The mean of (self(h) − target)², as ‖z‖² − 2 z·x + ‖x‖², without building the N × F z."""
+        h, weight, g, shares = self._before_mapping(h, neighbours, space)
+        mean_h, mean_g = (neighbour_sum(neighbours.all, shares, x) for x in (h, g))
+        variable = mean_h.flatten() @ mean_g.add_(target @ (-2 * weight.T)).flatten()
         # In float32 large features would drown the part that training can change.
-        error = (in_h.sum() + in_b.sum()).double() + target.sum_of_squares
-        return error / math.prod(target.shape)
+        return (variable.double() + target.sum_of_squares) / math.prod(target.shape)
 
-    def _shares(
-        self, dots: Callable[[], Tensor], lengths: Tensor, neighbours: Pattern, space: Space
-    ) -> Tensor:
-        """αᵢⱼ times the factor that cuts yⱼ to the largest radius, from each ‖y‖ and yᵢ·yⱼ."""
-        i, j = neighbours.rows, neighbours.columns
+    def _before_mapping(
+        self, h: Tensor, neighbours: Neighbourhoods, space: Space
+    ) -> tuple[Tensor, ...]:
+        """h, W, g and the shares, without the messages y = hW: yᵢ·yⱼ = gᵢ·hⱼ, for g = hWWᵀ.
+
+        The bias joins W as a row, which the columns of ones that pad h pick up.
+        """
+        weight = torch.vstack([self._dropped_weight(), self.bias])
+        weight = functional.pad(weight, (0, 0, 0, -len(weight) % ALIGNMENT))
+        h = torch.hstack([h, h.new_ones(len(h), len(weight) - h.shape[1])])
+        g = layer_product(h, gram(weight))
+        return h, weight, g, self._shares(g, h, neighbours, space)
+
+    def _shares(self, g: Tensor, h: Tensor, neighbours: Neighbourhoods, space: Space) -> Tensor:
+        """αᵢⱼ times the factor that cuts yⱼ to the largest radius, where yᵢ·yⱼ = gᵢ·hⱼ."""
+        every, upper = neighbours.all, neighbours.upper
         if self.attention:
-            alpha = neighbours.softmax(-self.beta * space.squared_distances(lengths, i, j, dots()))
+            dots = neighbours.dots(g, h)
+            lengths = dots.index_select(0, neighbours.diagonal).clamp_min(1e-12).sqrt()
+            squares = space.squared_distances(lengths, upper.rows, upper.columns, dots)
+            alpha = every.softmax(neighbours.mirror(-self.beta * squares))
         else:
-            alpha = neighbours.offsets.diff().to(lengths).reciprocal().index_select(0, i)
-        return alpha * space.shrinkage(lengths).index_select(0, j)
+            lengths = torch.linalg.vecdot(g, h).clamp_min(1e-12).sqrt()
+            alpha = every.offsets.diff().to(lengths).reciprocal().index_select(0, every.rows)
+        return alpha * space.shrinkage(lengths).index_select(0, every.columns)
 
     def _dropped_weight(self) -> Tensor:
         """Dropout acts on the weights, as in the authors' code."""

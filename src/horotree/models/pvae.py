@@ -9,13 +9,14 @@ from torch import Tensor
 from torch.distributions import Normal
 from torch.nn import functional
 
-from horotree.geometry.space import Hyperbolic, norm
-from horotree.models.gae import Encoder
+from horotree.geometry.lengths import norm
+from horotree.geometry.space import Hyperbolic
+from horotree.models.convolutions import Encoder
 from horotree.models.hgcae import FermiDirac, pair_squared_distances
 from horotree.models.links import EdgeBatch, LinkModel, PairSampler, Validation
 
 # With k = 1, a tangent vector is as long as its point's distance from the origin.
-SPACE = Hyperbolic(torch.tensor(1.0), k=1.0, max_radius=6.21)
+SPACE = Hyperbolic(c=1.0, k=1.0, max_radius=6.21)
 DECODER = FermiDirac(r=2.0, t=1.0)
 
 

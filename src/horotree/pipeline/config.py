@@ -8,7 +8,15 @@ from hydra import compose, initialize_config_dir
 from hydra.errors import HydraException
 from omegaconf import OmegaConf
 from omegaconf.errors import OmegaConfBaseException
-from pydantic import BaseModel, ConfigDict, Field, PositiveInt, ValidationError, model_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    NonNegativeInt,
+    PositiveInt,
+    ValidationError,
+    model_validator,
+)
 
 from horotree.errors import InputError
 from horotree.estimators.parameters import Device
@@ -101,6 +109,7 @@ class Only(_Strict):
     experiments: list[Name] = []
     datasets: list[Name] = []
     methods: list[Name] = []
+    seeds: list[NonNegativeInt] = []
 
 
 class Config(_Strict):

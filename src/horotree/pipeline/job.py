@@ -71,8 +71,8 @@ class Job:
         return Path(self.folder).parents[2]
 
     @property
-    def seeds(self) -> range:
-        return range(self.settings["seeds"])
+    def seeds(self) -> list[int]:
+        return self.settings["seeds"]
 
     @cached_property
     def data(self) -> "Dataset":

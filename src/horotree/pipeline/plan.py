@@ -49,14 +49,19 @@ class Plan:
                 name in (only.experiments or [name])
                 and dataset in (only.datasets or [dataset])
                 and {method, embedder} & set(only.methods or [method])
+                and self._seeds(name)
             ):
                 yield self._cell(name, dataset, method, embedder)
+
+    def _seeds(self, name: str) -> list[int]:
+        every = range(self.config.experiments[name].seeds or self.config.seeds)
+        return [seed for seed in every if seed in (self.config.only.seeds or every)]
 
     def _check_slice(self, cells: Mapping[str, list[Job]]) -> None:
         jobs = [job.settings for found in cells.values() for job in found]
         for key, names in self.config.only:
-            present = {part for job in jobs for part in job[key.removesuffix("s")].split("+")}
-            if unknown := sorted(set(names) - present):
+            values = [job.get(key) or job[key.removesuffix("s")].split("+") for job in jobs]
+            if unknown := sorted(map(str, set(names).difference(*values))):
                 raise InputError(f"only.{key}: the selected jobs have no {', '.join(unknown)}")
         if not jobs:
             raise InputError("experiments: there is nothing to run")
@@ -68,11 +73,11 @@ class Plan:
         cells = _find(self.config.methods, method, f"{key}.methods").cells
         tuned = cells.get(experiment.stage, {}).get(dataset, {})
         settings = self._method(method, tuned, experiment.settings)
-        inputs, seeds = {"data": self._data(dataset)}, experiment.seeds or self.config.seeds
+        inputs, seeds = {"data": self._data(dataset)}, self._seeds(name)
         if experiment.embeddings and embedder != RAW:
             _find(self.config.experiments, experiment.embeddings.experiment, f"{key}.embeddings")
             inputs["embedding"] = self._cell(experiment.embeddings.experiment, dataset, embedder)
-            if seeds > inputs["embedding"].settings["seeds"]:
+            if not set(seeds) <= set(inputs["embedding"].seeds):
                 raise InputError(f"{key}.seeds: more than the embeddings that it builds on have")
             method = f"{embedder}+{method}"
         if experiment.stage == "classify":

@@ -27,7 +27,8 @@ def run_job(job: Job) -> None:
     def show(curves: History) -> None:
         nonlocal shown
         if time.perf_counter() - shown > SECONDS_BETWEEN_CURVES:
-            seed = runs[-1]["seed"] + 1 if runs else 0
+            done = {run["seed"] for run in runs}
+            seed = min(set(job.settings.get("seeds", [0])) - done, default=0)
             write_json(
                 job.progress,
                 {run["seed"]: run["curves"] for run in runs if run["curves"]} | {seed: curves},

@@ -32,8 +32,9 @@ class Cell:
     def data(self) -> Dataset:
         return Dataset.load(self.data_file)
 
-    def arrays(self, seed: int = 0) -> dict[str, np.ndarray]:
-        """What the stage saved. Figures show seed 0, so that no picture is picked for its looks."""
+    def arrays(self) -> dict[str, np.ndarray]:
+        """What the stage saved for the first seed, so that no picture is picked for its looks."""
+        seed = self.runs[0]["seed"]
         with np.load(self.folder / f"seed{seed}.npz") as file:
             return dict(file)
 

@@ -31,7 +31,7 @@ def run(job: Job, labelled: float | dict[str, list[int]] = 0.0) -> Iterator[Run]
     method = job.estimator()
     is_random = getattr(method, "is_random", "random_state" in method.get_params())
     seeds_differ = is_random or embedded or shown
-    for seed in job.seeds if seeds_differ else [0]:
+    for seed in job.seeds if seeds_differ else job.seeds[:1]:
         points, curvature = data.features, 0.0
         if embedded:
             saved = job.arrays("embedding", seed)

@@ -1,0 +1,2 @@
+_target_: horotree.estimators.gae.DBGAN
+title: DBGAN

@@ -1,0 +1,2 @@
+_target_: horotree.estimators.gae.GALA
+title: GALA
