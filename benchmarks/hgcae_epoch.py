@@ -1,6 +1,6 @@
 """An HGCAE epoch on the authors' settings, in seconds and peak memory, beside the geoopt version.
 
-    python benchmarks/hgcae_epoch.py [--datasets NAME ...] [--threads N] [key=value ...]
+    python benchmarks/hgcae_epoch.py [--datasets NAME ...] [--threads N] [--alone] [key=value ...]
 
 An epoch includes validation where the task has it. Each measurement is a median over epochs after
 the first, in a process of its own; memory is that process's peak, libraries and data included.
@@ -23,9 +23,18 @@ from horotree.graphs.splits import split_edges
 from horotree.pipeline.direct import prepared_job
 from horotree.progress import epoch_listener
 
-GRAPHS = ["cora", "citeseer", "wiki", "pubmed", "blogcatalog", "amazon_photo"]
-IMAGES = ["pica_imagenet10", "pica_imagenet_dogs"]
-SECONDS, LEAST_EPOCHS = 2.0, 3
+# Quoted: seconds per epoch of the authors' code, for links and for clusters, on one thread.
+AUTHORS = {
+    "cora": (0.99, 0.54),
+    "citeseer": (3.6, 4.1),
+    "wiki": (4.2, 7.9),
+    "pubmed": (15.6, 12.9),
+    "blogcatalog": (None, 10.6),
+    "amazon_photo": (2.2, 4.1),
+    "pica_imagenet10": (None, 1.2),
+    "pica_imagenet_dogs": (None, 2.2),
+}
+SECONDS, LEAST_EPOCHS = 2.0, 6
 
 
 class Stopwatch:
@@ -93,25 +102,27 @@ def in_own_process(function, *arguments):
 
 def cells(datasets, overrides):
     for dataset in datasets:
-        for stage in ["clusters"] if dataset in IMAGES else ["links", "clusters"]:
+        for stage in ["clusters"] if dataset.startswith("pica") else ["links", "clusters"]:
             yield in_own_process(prepared_job, stage, dataset, "hgcae_p", overrides)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--datasets", nargs="+", default=GRAPHS + IMAGES)
+    parser.add_argument("--datasets", nargs="+", default=list(AUTHORS))
     parser.add_argument("--threads", type=int, default=1)
+    parser.add_argument("--alone", action="store_true", help="skip the slow geoopt version")
     parser.add_argument("overrides", nargs="*")
     options = parser.parse_args()
-    print("| Data set | Task | horotree, s | geoopt, s | Ratio | horotree, GB | geoopt, GB |")
-    print("|---" * 7 + "|")
+    versions = [horotree] if options.alone else [horotree, plain]
+    print("| Data set | Task | horotree | Plain geoopt | Authors' code, quoted | Ratio to that |")
+    print("|---" * 6 + "|")
     ratios = []
     for job in cells(options.datasets, options.overrides):
-        (ours, our_memory), (theirs, their_memory) = (
-            in_own_process(measure, version, job, options.threads) for version in (horotree, plain)
-        )
-        ratios.append(theirs / ours)
-        times = f"{ours:.3f} | {theirs:.2f} | {theirs / ours:.0f}×"
-        memory = f"{our_memory:.1f} | {their_memory:.1f}"
-        print(f"| {job.settings['dataset']} | {job.stage} | {times} | {memory} |", flush=True)
+        found = [in_own_process(measure, version, job, options.threads) for version in versions]
+        row = [job.settings["dataset"], job.stage, *(f"{s:.3f} s, {gb:.1f} GB" for s, gb in found)]
+        row += [""] * options.alone
+        if quoted := AUTHORS[job.settings["dataset"]][job.stage == "clusters"]:
+            ratios.append(quoted / found[0][0])
+            row += [f"{quoted} s", f"{ratios[-1]:.0f}×"]
+        print("|", " | ".join(row), "|", flush=True)
     print(f"\nGeometric mean of the ratios: {geometric_mean(ratios):.1f}×")

@@ -9,10 +9,10 @@ seeds: 5
 claims:
   curvature_links:
     {text: Hyperbolic beats Euclidean for links, metric: auc,
-     better: link_prediction.hgcae_p, than: link_prediction.hgcae_flat}
+     better: ablation.ablation_no_attention, than: ablation.ablation_flat}
   curvature_clusters:
     {text: Hyperbolic beats Euclidean for clusters, metric: acc,
-     better: node_clustering.hgcae_p, than: node_clustering.hgcae_flat}
+     better: node_clustering.hgcae_p, than: flat_control.hgcae_flat}
   attention:
     {text: Attention helps, metric: auc,
      better: ablation.hgcae_h, than: ablation.ablation_no_attention}
@@ -77,6 +77,12 @@ experiments:
     methods:
       [gae, ablation_flat, ablation_no_attention, ablation_no_features, hgcae_h, ablation_learned]
     figures: [scores]
+
+  flat_control:
+    title: HGCAE's network in Euclidean space
+    stage: clusters
+    datasets: [cora, amazon_photo]
+    methods: [hgcae_flat]
 
   two_dimensions:
     title: Two dimensions (Table 7, Figures 2 and 9)

@@ -5,7 +5,7 @@ import pytest
 import torch
 from scipy import sparse
 
-from horotree.graphs.dense import SMALL, gram, matmul, tanh
+from horotree.graphs.dense import SMALL, gram, layer_product, matmul, tanh
 from horotree.graphs.sparse import FeatureMatrix, Pattern, edge_dots, neighbour_sum
 
 
@@ -50,12 +50,22 @@ def test_feature_matrix_is_the_matrix_however_it_is_held(draw, filled, container
 
 
 @pytest.mark.parametrize(("n", "k", "m"), [(700, 130, 65), (65, 700, 130), (130, 65, 700)])
-def test_dense_products_in_every_memory_layout(draw, n, k, m):
+def test_dense_products_in_every_memory_layout(monkeypatch, draw, n, k, m):
+    monkeypatch.setattr("horotree.graphs.dense.has_bfloat16", lambda _: False)
     assert n * k * m > SMALL
     for a in (draw(n, k), draw(k, n).T, draw(n, 2 * k)[:, ::2]):
         for b in (draw(k, m), draw(m, k).T, draw(k, 2 * m)[:, ::2]):
             assert_same_with_gradients(matmul(a, b), a @ b, [a, b], 1e-3)
-        assert_same_with_gradients(gram(a), a @ a.T, [a], 1e-3)
+        assert_same_with_gradients(gram(a), a.T @ a, [a], 1e-3)
+
+
+def test_large_layers_are_rounded_while_they_train_and_never_afterwards(monkeypatch, draw):
+    monkeypatch.setattr("horotree.graphs.dense.has_bfloat16", lambda _: True)
+    a, b = draw(50, 200), draw(200, 100)
+    exact = a.double() @ b.double()
+    assert 1e-4 < (layer_product(a, b) - exact).norm() / exact.norm() < 1e-2
+    with torch.no_grad():
+        assert (layer_product(a, b) - exact).norm() / exact.norm() < 1e-6
 
 
 def test_tanh_keeps_the_digits_of_small_values(draw):

@@ -66,6 +66,12 @@ def denoise(target: np.ndarray, inputs: np.ndarray, corruption: float, ridge: fl
     return Ridge(fit_intercept=False).fit(scaled, target).predict(scaled) / kept
 
 
+def weighted_counts(features: Any) -> Any:
+    """TF-IDF weights in unit rows for sparse counts. Other features stay as they are."""
+    is_counts = sparse.issparse(features) and features.min() >= 0
+    return TfidfTransformer().fit_transform(features) if is_counts else features
+
+
 def _dense(features: Any) -> np.ndarray:
     if features is None:
         raise InputError("this method needs features, and the graph has none")
@@ -75,6 +81,4 @@ def _dense(features: Any) -> np.ndarray:
         raise InputError(f"this method takes up to {limits}, not {rows:,} × {columns:,}")
     if not sparse.issparse(features):
         return np.asarray(features, dtype=float)
-    if features.min() >= 0:
-        features = TfidfTransformer().fit_transform(features)
-    return features.astype(np.float32).toarray()
+    return weighted_counts(features).astype(np.float32).toarray()

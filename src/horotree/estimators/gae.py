@@ -11,6 +11,7 @@ from scipy import sparse
 from sklearn.preprocessing import normalize
 
 from horotree.estimators.base import Embedding, GraphEmbedder
+from horotree.estimators.closed_form import weighted_counts
 from horotree.estimators.parameters import Device, NonNegative, Positive
 from horotree.geometry import ball
 from horotree.graphs.graph import Graph
@@ -104,6 +105,11 @@ class GALA(GAE):
     learning_rate: Positive = 0.003
     edge_weight: NonNegative = 0.0
 
+    def _embed(
+        self, features: Any, graph: Graph, validation: HeldOut | None, seed: int
+    ) -> Embedding:
+        return super()._embed(weighted_counts(features), graph, validation, seed)
+
     def _extras(self, features: Any, graph: Graph, seed: int) -> tuple[Any, ...]:
         return (self.edge_weight,)
 
@@ -116,7 +122,7 @@ class GALA(GAE):
 
 @dataclass(repr=False, eq=False, kw_only=True)
 class DBGAN(GAE):
-    """Zheng et al.'s (2020) bidirectional GAN, whose prior is a density around `n_prototypes` nodes.
+    """Zheng et al.'s (2020) bidirectional GAN, with a prior around `n_prototypes` diverse nodes.
 
     As in their code, and unlike their paper, the discriminators use cross-entropy. Ours draws the
     prototypes one by one and not from an exact k-DPP, trains all four networks in one step, and

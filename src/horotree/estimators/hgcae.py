@@ -83,12 +83,16 @@ class HGCAE(GraphEmbedder):
     def _embed(
         self, features: Any, graph: Graph, validation: HeldOut | None, seed: int
     ) -> Embedding:
-        device = resolve_device(self.device)
+        device, order = resolve_device(self.device), graph.local_order()
+        places = np.argsort(order)
+        graph = Graph.from_edges(places[graph.edges], graph.n_nodes)
+        features = None if features is None else features[order]
+        validation = validation and HeldOut(*(places[pairs] for pairs in validation))
         with seeded(seed, device):
             model = self._model(features, graph, validation, device)
             history = train(model, device, self.max_epochs, self.patience, self.verbose)
         with torch.no_grad():
-            tangent = model().cpu().double()
+            tangent = model().cpu().double()[places]
         c = model.network.latent.c
         space = make_space(self.manifold, c, self.max_radius)
         return Embedding(space.to_ball(tangent).numpy(), tangent.numpy(), c, history)

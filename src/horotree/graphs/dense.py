@@ -41,7 +41,7 @@ def has_bfloat16(device: torch.device) -> bool:
 
 
 def gram(a: Tensor) -> Tensor:
-    """a @ a.T, whose gradient needs one product and not two."""
+    """a.T @ a, whose gradient needs one product and not two."""
     return _Gram.apply(a.bfloat16()).float() if is_rounded(a) else _Gram.apply(a)
 
 
@@ -81,11 +81,11 @@ class _Gram(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, a: Tensor) -> Tensor:
         ctx.save_for_backward(a)
-        return matmul(a, a.T)
+        return matmul(a.T, a)
 
     @staticmethod
     def backward(ctx: Any, grad: Tensor) -> Tensor:
-        return matmul(grad + grad.T, *ctx.saved_tensors)
+        return matmul(ctx.saved_tensors[0], grad + grad.T)
 
 
 class _Tanh(torch.autograd.Function):

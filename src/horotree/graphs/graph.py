@@ -6,6 +6,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
+from scipy.sparse.csgraph import reverse_cuthill_mckee
 
 from horotree.errors import InputError
 
@@ -64,6 +65,10 @@ class Graph:
         scale = sparse.diags_array((1.0 + self.degrees()) ** -0.5)
         links = Graph(self.n_nodes, self.edges).adjacency() + sparse.eye_array(self.n_nodes)
         return sparse.csr_array(scale @ links @ scale)
+
+    def local_order(self) -> np.ndarray:
+        """The nodes in an order that keeps neighbours close, and so in the processor's cache."""
+        return reverse_cuthill_mckee(self.adjacency(), symmetric_mode=True).astype(np.int64)
 
     def keep_edges(self, mask: np.ndarray) -> Self:
         """The same nodes, with the edges that the boolean mask selects."""

@@ -77,9 +77,10 @@ class Neighbourhoods:
         """From one value per entry of `upper` to one per entry of `all`."""
         return values.index_select(0, self._places)
 
-    def dots(self, x: Tensor, y: Tensor) -> Tensor:
-        """x[i] · y[j] on `upper`, where x @ y.T is known to be symmetric."""
-        return _SymmetricDots.apply(self, x, y)
+    def dots(self, x: Tensor, metric: Tensor | None = None) -> Tensor:
+        """x[i] · x[j] on `upper`, or x[i] · metric · x[j] for a symmetric `metric`."""
+        mapped = x if metric is None else layer_product(x.detach(), metric)
+        return _SymmetricDots.apply(self, x, mapped)
 
 
 def neighbour_sum(pattern: Pattern, values: Tensor, x: Tensor) -> Tensor:
@@ -193,6 +194,8 @@ class _EdgeDots(torch.autograd.Function):
 
 
 class _SymmetricDots(torch.autograd.Function):
+    """y is x times a symmetric matrix. All of x's gradient goes to x, and the matrix's to y."""
+
     @staticmethod
     def forward(ctx: Any, neighbours: Neighbourhoods, x: Tensor, y: Tensor) -> Tensor:
         ctx.neighbours, ctx.same = neighbours, x is y
@@ -204,9 +207,8 @@ class _SymmetricDots(torch.autograd.Function):
         (x, y), neighbours = ctx.saved_tensors, ctx.neighbours
         # The matrix of these gradients plus its transpose.
         both = neighbours.mirror(grad.index_add(0, neighbours.diagonal, grad[neighbours.diagonal]))
-        if ctx.same:
-            return None, _sum(neighbours.all, both, x), None
-        return None, _sum(neighbours.all, both.div_(2), y), _sum(neighbours.all, both, x)
+        of_x = _sum(neighbours.all, both, y)
+        return None, of_x, None if ctx.same else _sum(neighbours.all, both.div_(2), x)
 
 
 class _ConstantSum(torch.autograd.Function):

@@ -57,8 +57,8 @@ class Decoder(nn.Module):
     def squared_error(self, z: Tensor) -> Tensor:
         """The mean over nodes of ‖hW − x‖², expanded so that the N × F output is never built."""
         h, weight = self._hidden(z), self.weights[-1]
-        pull = layer_product(h, gram(weight)) + self.target @ (-2 * self.scale * weight.T)
-        return h.flatten() @ pull.flatten() / len(h) + 1
+        agreement = self.scale * (h.ravel() @ (self.target @ weight.T).ravel())
+        return ((gram(h) * gram(weight.T)).sum() - 2 * agreement) / len(h) + 1
 
     def _hidden(self, z: Tensor) -> Tensor:
         for weight in list(self.weights)[:-1]:

@@ -48,7 +48,9 @@ class MessagePassing(nn.Module):
     def __init__(self, n_in: int, n_out: int, attention: bool, dropout: float) -> None:
         super().__init__()
         self.attention, self.dropout = attention, dropout
-        self.weight = nn.Parameter(nn.init.xavier_uniform_(torch.empty(n_in, n_out), math.sqrt(2)))
+        # A layer that widens reads its weights by column, and so stores them that way.
+        weight = torch.empty(n_out, n_in).T if n_out > n_in else torch.empty(n_in, n_out)
+        self.weight = nn.Parameter(nn.init.xavier_uniform_(weight, math.sqrt(2)))
         self.bias = nn.Parameter(torch.zeros(n_out))
         self.beta = nn.Parameter(torch.zeros(()), requires_grad=attention)
 
@@ -58,46 +60,51 @@ class MessagePassing(nn.Module):
         if isinstance(h, FeatureMatrix):
             shrinkage = space.shrinkage(h.row_norms)[:, None]
             y = torch.addcmul(self.bias, h @ self._dropped_weight(), shrinkage)
-        elif len(self.bias) >= WIDENING * (h.shape[1] + ALIGNMENT):
-            h, weight, _, shares = self._before_mapping(h, neighbours, space)
-            return layer_product(neighbour_sum(neighbours.all, shares, h), weight)
+        elif self._widens:
+            mean, weight, _ = self._aggregate_first(h, neighbours, space)
+            return layer_product(mean, weight.T)
         else:
             y = layer_product(h, self._dropped_weight()).add_(self.bias)
-        return neighbour_sum(neighbours.all, self._shares(y, y, neighbours, space), y)
+        return neighbour_sum(neighbours.all, self._shares(neighbours.dots(y), neighbours, space), y)
 
     def squared_error(
         self, h: Tensor, neighbours: Neighbourhoods, space: Space, target: FeatureMatrix
     ) -> Tensor:
-        """The mean of (self(h) − target)², as ‖z‖² − 2 z·x + ‖x‖², without building the N × F z."""
-        h, weight, g, shares = self._before_mapping(h, neighbours, space)
-        mean_h, mean_g = (neighbour_sum(neighbours.all, shares, x) for x in (h, g))
-        variable = mean_h.flatten() @ mean_g.add_(target @ (-2 * weight.T)).flatten()
+        """The mean of (z − x)². A wide z is not built, since that is ‖z‖² − 2 z·x + ‖x‖²."""
+        if target.pattern is None and not self._widens:
+            return functional.mse_loss(self(h, neighbours, space), target.values)
+        mean, weight, metric = self._aggregate_first(h, neighbours, space)
+        variable = (gram(mean) * metric).sum() - 2 * (mean.ravel() @ (target @ weight).ravel())
         # In float32 large features would drown the part that training can change.
         return (variable.double() + target.sum_of_squares) / math.prod(target.shape)
 
-    def _before_mapping(
+    @property
+    def _widens(self) -> bool:
+        n_in, n_out = self.weight.shape
+        return n_out >= WIDENING * (n_in + ALIGNMENT)
+
+    def _aggregate_first(
         self, h: Tensor, neighbours: Neighbourhoods, space: Space
-    ) -> tuple[Tensor, ...]:
-        """h, W, g and the shares, without the messages y = hW: yᵢ·yⱼ = gᵢ·hⱼ, for g = hWWᵀ.
+    ) -> tuple[Tensor, Tensor, Tensor]:
+        """Σⱼ αᵢⱼ hⱼ, W and WᵀW. Attention needs no messages, since yᵢ·yⱼ = hᵢ·WᵀW·hⱼ.
 
-        The bias joins W as a row, which the columns of ones that pad h pick up.
+        The bias joins W as a column, which the ones that pad h pick up.
         """
-        weight = torch.vstack([self._dropped_weight(), self.bias])
-        weight = functional.pad(weight, (0, 0, 0, -len(weight) % ALIGNMENT))
-        h = torch.hstack([h, h.new_ones(len(h), len(weight) - h.shape[1])])
-        g = layer_product(h, gram(weight))
-        return h, weight, g, self._shares(g, h, neighbours, space)
+        n_in, n_out = self.weight.shape
+        zeros = h.new_zeros(n_out, -(n_in + 1) % ALIGNMENT)
+        weight = torch.column_stack([self._dropped_weight().T, self.bias, zeros])
+        h, metric = torch.hstack([h, h.new_ones(len(h), weight.shape[1] - n_in)]), gram(weight)
+        shares = self._shares(neighbours.dots(h, metric), neighbours, space)
+        return neighbour_sum(neighbours.all, shares, h), weight, metric
 
-    def _shares(self, g: Tensor, h: Tensor, neighbours: Neighbourhoods, space: Space) -> Tensor:
-        """αᵢⱼ times the factor that cuts yⱼ to the largest radius, where yᵢ·yⱼ = gᵢ·hⱼ."""
+    def _shares(self, dots: Tensor, neighbours: Neighbourhoods, space: Space) -> Tensor:
+        """αᵢⱼ times the factor that cuts yⱼ to the largest radius, from each yᵢ·yⱼ."""
         every, upper = neighbours.all, neighbours.upper
+        lengths = dots.index_select(0, neighbours.diagonal).clamp_min(1e-12).sqrt()
         if self.attention:
-            dots = neighbours.dots(g, h)
-            lengths = dots.index_select(0, neighbours.diagonal).clamp_min(1e-12).sqrt()
             squares = space.squared_distances(lengths, upper.rows, upper.columns, dots)
             alpha = every.softmax(neighbours.mirror(-self.beta * squares))
         else:
-            lengths = torch.linalg.vecdot(g, h).clamp_min(1e-12).sqrt()
             alpha = every.offsets.diff().to(lengths).reciprocal().index_select(0, every.rows)
         return alpha * space.shrinkage(lengths).index_select(0, every.columns)
 
@@ -108,5 +115,6 @@ class MessagePassing(nn.Module):
         # Cutting each 64-bit draw in four makes the mask several times cheaper than torch's.
         size = self.weight.numel()
         draws = self.weight.new_empty(-(-size // 4), dtype=torch.int64).random_(-(2**63), None)
-        noise = draws.view(torch.int16)[:size].view_as(self.weight).to(self.weight.dtype)
+        noise = draws.view(torch.int16).as_strided(self.weight.shape, self.weight.stride())
+        noise = noise.to(self.weight.dtype)
         return self.weight * noise.ge_(self.dropout * 2**16 - 2**15).div_(1 - self.dropout)

@@ -7,8 +7,9 @@ from contextlib import contextmanager
 
 import torch
 
-# From glibc's malloc.h, and the largest value that glibc itself gives the second.
-M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, LARGEST_BLOCK = -1, -3, 32 << 20
+# From glibc's malloc.h; then its largest threshold for a mapping, and its usual number of them.
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, M_MMAP_MAX = -1, -3, -4
+LARGEST_BLOCK, MAPPINGS = 32 << 20, 65536
 
 
 @contextmanager
@@ -30,7 +31,9 @@ def reused_memory() -> Iterator[None]:
     libc = ctypes.CDLL(None)
     libc.mallopt(M_MMAP_THRESHOLD, LARGEST_BLOCK)
     libc.mallopt(M_TRIM_THRESHOLD, 1 << 30)
+    libc.mallopt(M_MMAP_MAX, 0)
     try:
         yield
     finally:
         libc.mallopt(M_TRIM_THRESHOLD, 2 * LARGEST_BLOCK)
+        libc.mallopt(M_MMAP_MAX, MAPPINGS)

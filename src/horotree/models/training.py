@@ -153,7 +153,8 @@ class _Loop(LightningModule):
     def _keep_best(self, merit: float, patience: int) -> None:
         if merit > self.best:
             self.best, self.best_epoch = merit, self.current_epoch
-            self.best_weights = {k: v.clone() for k, v in self.model.state_dict().items()}
+            for name, weight in self.model.state_dict().items():
+                self.best_weights.setdefault(name, torch.empty_like(weight)).copy_(weight)
         self.trainer.should_stop = self.current_epoch - self.best_epoch >= patience
 
 
