@@ -1,2 +1,3 @@
 _target_: horotree.estimators.image_classifier.VGGClassifier
 title: VGG-11
+cells: ${tuned.vgg}

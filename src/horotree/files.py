@@ -49,6 +49,12 @@ def read_json(path: Path) -> Any:
 
 
 def sha256(path: Path) -> str:
-    """The file's SHA-256 in hexadecimal."""
+    """The file's SHA-256 in hexadecimal.
+
+    A folder's is that of the dates of its subfolders' subfolders, which change with their files.
+    """
+    if path.is_dir():
+        dates = sorted((str(p.relative_to(path)), p.stat().st_mtime_ns) for p in path.glob("*/*/"))
+        return hashlib.sha256(repr(dates).encode()).hexdigest()
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()

@@ -36,7 +36,6 @@ PIPELINE = [sys.executable, "-m", "horotree.pipeline"]
 # make it itself, since that file installs the checkout.
 USES_CONDA = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
 ENVIRONMENT = "horotree" if USES_CONDA else str(ROOT / "environment.yml")
-GPUS = int(plan.config.device.startswith("cuda"))
 
 
 def command(arguments):
@@ -61,9 +60,21 @@ def log_of(stage):
     return f"{folder_of(stage)}/log.txt"
 
 
+def job_of(stage, wildcards):
+    return plan.jobs[folder_of(stage).format(job=wildcards.job)]
+
+
+def gpus_of(stage):
+    def gpus(wildcards):
+        job = job_of(stage, wildcards)
+        return job.device.startswith("cuda") * job.settings["parameters"].get("devices", 1)
+
+    return gpus
+
+
 def inputs_of(stage):
     def inputs(wildcards):
-        job = plan.jobs[folder_of(stage).format(job=wildcards.job)]
+        job = job_of(stage, wildcards)
         # Data files count by their checksums, which the job's digest covers, not by their dates.
         # A user's own are left out: on a cluster Snakemake would show their names to a shell.
         downloads = [ancient(file) for file in job.files if file in plan.downloads]

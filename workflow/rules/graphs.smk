@@ -9,7 +9,7 @@ rule links:
     conda:
         ENVIRONMENT
     resources:
-        gpu=GPUS,
+        gpu=gpus_of("links"),
     message:
         "{wildcards.job}"
     shell:
@@ -27,7 +27,7 @@ rule clusters:
     conda:
         ENVIRONMENT
     resources:
-        gpu=GPUS,
+        gpu=gpus_of("clusters"),
     message:
         "{wildcards.job}"
     shell:

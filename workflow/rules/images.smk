@@ -1,5 +1,5 @@
 rule features:
-    """Train CAE or PICA on images and keep its features."""
+    """Turn images into features: pixels, CAE, PICA or a pretrained backbone."""
     input:
         inputs_of("features"),
     output:
@@ -9,7 +9,7 @@ rule features:
     conda:
         ENVIRONMENT
     resources:
-        gpu=GPUS,
+        gpu=gpus_of("features"),
     message:
         "{wildcards.job}"
     shell:
@@ -27,7 +27,7 @@ rule classify:
     conda:
         ENVIRONMENT
     resources:
-        gpu=GPUS,
+        gpu=gpus_of("classify"),
     message:
         "{wildcards.job}"
     shell:

@@ -32,6 +32,18 @@ class Dataset:
     def n_classes(self) -> int | None:
         return None if self.labels is None else len(np.unique(self.labels[self.labels >= 0]))
 
+    @property
+    def coarser_labels(self) -> dict[str, np.ndarray]:
+        """Each item's `root` and `internal` node, where classes are named root/internal/leaf."""
+        paths = [name.split("/") for name in self.class_names]
+        if self.labels is None or {len(path) for path in paths} != {3}:
+            return {}
+        levels = {}
+        for depth, level in enumerate(("root", "internal"), start=1):
+            nodes = np.unique(["/".join(path[:depth]) for path in paths], return_inverse=True)[1]
+            levels[level] = np.where(self.labels < 0, -1, nodes[self.labels])
+        return levels
+
     def save(self, path: Path, compress: bool = False) -> None:
         """Write an .npz file that holds no pickle."""
         arrays: dict[str, Any] = {

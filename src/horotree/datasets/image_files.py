@@ -2,6 +2,8 @@
 
 import io
 import os
+import zipfile
+import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,6 +19,10 @@ FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "BMP", "TIFF", "PPM", "AVIF", "JPEG2000
 SUFFIXES = frozenset(
     {".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".webp", ".gif", ".bmp", ".tif", ".tiff"}
     | {".ppm", ".pgm", ".pbm", ".avif", ".jp2", ".heic", ".heif"}
+)
+UNREADABLE = (
+    *(OSError, ValueError, SyntaxError, Image.DecompressionBombError),
+    *(zipfile.BadZipFile, zlib.error),
 )
 
 
@@ -63,14 +69,14 @@ def read_image_folder(folder: Path) -> ImageFolder:
     return ImageFolder(paths, ids, thumbnails, int(np.median(sides)), notes)
 
 
-def load_square(path: Path, size: int) -> tuple[Image.Image, int]:
+def load_square(path: Path | zipfile.Path, size: int) -> tuple[Image.Image, int]:
     """A picture's central square at `size` pixels, and its short side before that."""
     try:
-        with Image.open(path, formats=FORMATS) as stored:
+        with path.open("rb") as file, Image.open(file, formats=FORMATS) as stored:
             side = min(stored.size)
             stored.draft(None, (2 * size, 2 * size))  # A JPEG decodes far faster when reduced.
             image = _rgb(ImageOps.exif_transpose(stored))
-    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
+    except UNREADABLE as error:
         raise InputError(f"{path} cannot be read as an image: {error}") from error
     square = ImageOps.fit(image, (size, size))
     square.info.clear()  # Comments and the like must not travel into a report.

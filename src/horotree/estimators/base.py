@@ -112,8 +112,10 @@ class GraphEmbedder(ClusterMixin, BaseEstimator):
         raise NotImplementedError
 
     def _cluster(self, graph: Graph, seed: int) -> np.ndarray:
-        count = self.n_clusters or choose_cluster_count(self.tangent_, graph, seed)
-        return kmeans(self.tangent_, count, seed)
+        return kmeans(self.tangent_, self._count(graph, seed), seed)
+
+    def _count(self, graph: Graph, seed: int) -> int:
+        return self.n_clusters or choose_cluster_count(self.tangent_, graph, seed)
 
     def _link_scores(self, pairs: np.ndarray) -> np.ndarray:
         return -ball.pair_distances(self.embedding_, pairs, self.curvature_)

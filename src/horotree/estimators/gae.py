@@ -11,7 +11,6 @@ from scipy import sparse
 from sklearn.preprocessing import normalize
 
 from horotree.estimators.base import Embedding, GraphEmbedder
-from horotree.estimators.closed_form import weighted_counts
 from horotree.estimators.parameters import Device, NonNegative, Positive
 from horotree.geometry import ball
 from horotree.graphs.graph import Graph
@@ -103,21 +102,15 @@ class GALA(GAE):
     hidden: Annotated[Sequence[PositiveInt], Field(min_length=1)] = (128,)
     variational: Literal[False] = False
     learning_rate: Positive = 0.003
+    max_epochs: PositiveInt = 50
     edge_weight: NonNegative = 0.0
-
-    def _embed(
-        self, features: Any, graph: Graph, validation: HeldOut | None, seed: int
-    ) -> Embedding:
-        return super()._embed(weighted_counts(features), graph, validation, seed)
 
     def _extras(self, features: Any, graph: Graph, seed: int) -> tuple[Any, ...]:
         return (self.edge_weight,)
 
     def _cluster(self, graph: Graph, seed: int) -> np.ndarray:
-        if self.n_clusters in (None, 1):
-            return super()._cluster(graph, seed)
         nearest = neighbour_graph(normalize(self.embedding_), 15, mutual=False)
-        return spectral_clusters(nearest, self.n_clusters, seed)
+        return spectral_clusters(nearest, self._count(graph, seed), seed)
 
 
 @dataclass(repr=False, eq=False, kw_only=True)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 import numpy as np
 import torch
@@ -17,7 +17,13 @@ from horotree.geometry.space import Manifold, make_space
 from horotree.graphs.graph import Graph
 from horotree.graphs.sparse import FeatureMatrix, Neighbourhoods
 from horotree.graphs.splits import HeldOut
-from horotree.models.hgcae import Activation, AutoEncoder, FermiDirac, Reconstruction
+from horotree.models.hgcae import (
+    Activation,
+    AutoEncoder,
+    FeatureReconstruction,
+    FermiDirac,
+    Reconstruction,
+)
 from horotree.models.links import PairSampler, Validation
 from horotree.models.training import resolve_device, seeded, train
 
@@ -58,6 +64,8 @@ class HGCAE(GraphEmbedder):
         Stop after this many epochs without gain on the validation edges or, lacking those, in the
         loss, and keep the best weights.
     """
+
+    MODEL: ClassVar[type[Reconstruction]] = Reconstruction
 
     dim: PositiveInt = 16
     hidden: Sequence[PositiveInt] = (64,)
@@ -115,7 +123,7 @@ class HGCAE(GraphEmbedder):
             attention=self.attention,
             dropout=self.dropout,
         )
-        model = Reconstruction(
+        model = self.MODEL(
             network.to(device, dtype),
             FeatureMatrix(features, dtype, device),
             Neighbourhoods(graph, device),
@@ -130,3 +138,22 @@ class HGCAE(GraphEmbedder):
     def _link_scores(self, pairs: np.ndarray) -> np.ndarray:
         distances = ball.pair_distances(self.embedding_, pairs, self.curvature_)
         return FermiDirac(self.fermi_dirac_r, self.fermi_dirac_t)(distances**2)
+
+
+@dataclass(repr=False, eq=False, kw_only=True)
+class HAE(HGCAE):
+    """The hyperbolic feed-forward auto-encoder that the paper compares with: HGCAE with no graph.
+
+    It passes no messages and reconstructs only the features.
+    """
+
+    MODEL: ClassVar[type[Reconstruction]] = FeatureReconstruction
+
+    attention: bool = False
+    feature_weight: Positive = 1.0
+    weight_decay: NonNegative = 0.0
+
+    def _embed(
+        self, features: Any, graph: Graph, validation: HeldOut | None, seed: int
+    ) -> Embedding:
+        return super()._embed(features, Graph(graph.n_nodes, graph.edges[:, :0]), None, seed)

@@ -1,16 +1,55 @@
-"""The two label-free image features that the HGCAE paper builds its graphs on."""
+"""Features of images, none of which sees their labels: pixels, two networks and a backbone."""
 
 from dataclasses import dataclass
 from typing import Annotated, Any, Self
 
 import numpy as np
+import torch
+from PIL import Image
 from pydantic import Field, PositiveInt
+from sklearn.base import BaseEstimator
 from torch import Tensor
 
-from horotree.estimators.image_base import ImageEstimator
-from horotree.models.training import Trainable
+from horotree.estimators.image_base import ImageEstimator, as_images
+from horotree.estimators.parameters import Device
+from horotree.models.training import Trainable, resolve_device
+from horotree.vision.backbone import Backbone
+from horotree.vision.batches import apply, mixed_precision
 from horotree.vision.cae import ConvolutionalAutoEncoder
 from horotree.vision.pica import PartitionNetwork
+
+
+class FixedFeatures(BaseEstimator):
+    """Features that need no training."""
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        return self
+
+
+@dataclass(repr=False, eq=False, kw_only=True)
+class Pixels(FixedFeatures):
+    """The image itself at `size` pixels a side, as one row of values from 0 to 1."""
+
+    size: PositiveInt = 96
+
+    def transform(self, X: Any) -> np.ndarray:
+        return apply(lambda x: x.flatten(1), torch.tensor(as_images(X)), self.size).numpy()
+
+
+@dataclass(repr=False, eq=False, kw_only=True)
+class Pretrained(FixedFeatures):
+    """The unit-length output of a `backbone` that sees the images at `size` pixels a side."""
+
+    backbone: str = "facebook/dinov2-small"
+    size: PositiveInt = 224
+    device: Device = "auto"
+
+    def transform(self, X: Any) -> np.ndarray:
+        device, side = resolve_device(self.device), (self.size, self.size)
+        backbone = Backbone(self.backbone, device)
+        pictures = (Image.fromarray(np.dstack(list(x) * (3 // len(x)))) for x in as_images(X))
+        with mixed_precision(device):
+            return backbone.features(picture.resize(side) for picture in pictures)
 
 
 class ImageFeatures(ImageEstimator):

@@ -10,7 +10,7 @@ from torch.nn.functional import normalize
 from horotree.estimators.base import Embedding, GraphEmbedder
 from horotree.graphs.graph import Graph
 from horotree.graphs.splits import HeldOut
-from horotree.models.clustering import choose_cluster_count, kmeans
+from horotree.models.clustering import kmeans
 from horotree.models.signals import Signals, principal_directions, similarity_graph
 
 
@@ -35,5 +35,5 @@ class Smoothing(GraphEmbedder):
         return Embedding(points, points, 0.0, {})
 
     def _cluster(self, graph: Graph, seed: int) -> np.ndarray:
-        count = self.n_clusters or choose_cluster_count(self.tangent_, graph, seed)
+        count = self._count(graph, seed)
         return kmeans(principal_directions(self._sums, 2 * count).numpy(), count, seed)

@@ -25,6 +25,8 @@ def kmeans(points: np.ndarray, n_clusters: int, seed: int, starts: int = 10) -> 
 
 def spectral_clusters(graph: Graph, n_clusters: int, seed: int) -> np.ndarray:
     """Ng, Jordan and Weiss: k-means on unit rows of Â's leading eigenvectors."""
+    if n_clusters == 1:
+        return np.zeros(graph.n_nodes, dtype=np.int64)
     start = np.random.default_rng(seed).normal(size=graph.n_nodes)
     count = min(n_clusters, graph.n_nodes - 1)
     vectors = eigsh(graph.smoothing(), count, which="LA", v0=start, tol=1e-4)[1]

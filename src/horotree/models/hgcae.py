@@ -127,3 +127,11 @@ class Reconstruction(LinkModel):
         with torch.enable_grad():
             self.validated = [self()]
         return self.validation.score(self.logits(self.validated[0], self.validation.pairs))
+
+
+class FeatureReconstruction(Reconstruction):
+    """λ·L_REC-X alone."""
+
+    def loss(self, batch: EdgeBatch) -> Tensor:
+        error = self.network.feature_loss(self(), self.features, self.neighbours)
+        return self.feature_weight * error

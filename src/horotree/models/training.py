@@ -3,21 +3,28 @@
 import logging
 import math
 import random
+import time
 import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import torch
 from pytorch_lightning import LightningModule, Trainer
 from pytorch_lightning.plugins.environments import LightningEnvironment
+from pytorch_lightning.strategies import DDPStrategy
 from torch import Tensor, nn
 from tqdm import tqdm
 
 from horotree.errors import InputError, TrainingError
+from horotree.models import checkpoints
 from horotree.models.processor import flushed_denormals, reused_memory
 from horotree.progress import History, epoch_listener
+
+# A checkpoint is written once training has run this many times as long as the last one took.
+CHECKPOINT_GAP = 50
 
 
 class Trainable(nn.Module):
@@ -36,6 +43,10 @@ class Trainable(nn.Module):
     def score(self) -> float | None:
         """A validation score, higher being better, if there is anything to validate on."""
         return None
+
+    def rate_factor(self, epoch: int) -> float:
+        """What a resumable training multiplies the learning rate by in this epoch, from 0."""
+        return 1.0
 
     def optimiser(self) -> Any:
         """Whatever Lightning's `configure_optimizers` may return."""
@@ -56,23 +67,56 @@ def train(
     With a `patience`, stop after that many epochs without gain and restore the best weights: best
     by `model.score()` or, where that is None, by the loss. A non-finite loss raises TrainingError.
     """
-    bar = tqdm(total=max_epochs, unit="epoch", delay=1, leave=False, disable=not verbose)
-    with bar, _quiet_lightning(), flushed_denormals(), reused_memory():
-        loop = _Loop(model, patience, bar)
+    loop = _Loop(model, max_epochs, patience, verbose)
+    _fit(loop, device, max_epochs)
+    if loop.best_weights:
+        model.load_state_dict(loop.best_weights)
+    _finish(model, device)
+    return dict(loop.history)
+
+
+def train_resumably(
+    model: Trainable,
+    device: torch.device,
+    max_epochs: int,
+    checkpoint: Path,
+    n_devices: int = 1,
+    verbose: bool = False,
+) -> History:
+    """Like `train`, but going on from `checkpoint` if it exists, and keeping it up to date.
+
+    Several devices each get a process and a share of the batches, and average their gradients.
+    """
+    if device.type == "cuda" and (device.index or 0) + n_devices > torch.cuda.device_count():
+        raise InputError(f"devices: {n_devices} were asked for, but torch finds fewer GPUs")
+    loop = _ResumableLoop(model, max_epochs, verbose, checkpoint)
+    if remaining := max_epochs - len(loop.history["loss"]):
+        _fit(loop, device, remaining, n_devices)
+    checkpoints.restore(checkpoint, model)
+    _finish(model, device)
+    return checkpoints.read_history(checkpoint)
+
+
+def _fit(loop: "_Loop", device: torch.device, epochs: int, n_devices: int = 1) -> None:
+    first = device.index or 0
+    # A model's data is among its buffers, and each process has it already.
+    shared = DDPStrategy(start_method="spawn", find_unused_parameters=True, broadcast_buffers=False)
+    with _quiet_lightning(), flushed_denormals(), reused_memory():
         Trainer(
             accelerator=device.type,
-            devices=[device.index or 0] if device.type == "cuda" else 1,
-            max_epochs=max_epochs,
+            devices=list(range(first, first + n_devices)) if device.type == "cuda" else n_devices,
+            strategy=shared if n_devices > 1 else "auto",
+            max_epochs=epochs,
             barebones=True,
             # Inside a Slurm job Lightning would otherwise wait for the ranks of a cluster.
             plugins=[LightningEnvironment()],
-        ).fit(loop, _Epochs(model))
-    if loop.best_weights:
-        model.load_state_dict(loop.best_weights)
+        ).fit(loop, _Epochs(loop))
+
+
+def _finish(model: Trainable, device: torch.device) -> None:
     if not all(weight.isfinite().all() for weight in model.parameters()):
         raise TrainingError("training diverged in its last step; lower the learning rate")
     model.to(device).eval()
-    return dict(loop.history)
 
 
 def resolve_device(name: str) -> torch.device:
@@ -93,32 +137,49 @@ def seeded(seed: int, device: torch.device) -> Iterator[None]:
     try:
         with torch.random.fork_rng(devices=gpus):
             random.seed(seed)
-            torch.default_generator.manual_seed(seed)
-            for gpu in gpus:
-                torch.cuda.default_generators[gpu].manual_seed(seed)
+            _seed(seed, device)
             yield
     finally:
         random.setstate(python_state)
 
 
+def _seed(seed: int, device: torch.device) -> None:
+    torch.default_generator.manual_seed(seed)
+    if device.type == "cuda":
+        torch.cuda.default_generators[device.index or 0].manual_seed(seed)
+
+
 class _Epochs:
     """Asks the model for fresh batches each time that Lightning starts an epoch."""
 
-    def __init__(self, model: Trainable) -> None:
-        self.model = model
+    def __init__(self, loop: "_Loop") -> None:
+        self.loop = loop
 
     def __iter__(self) -> Iterator[Any]:
-        yield from self.model.batches()
+        yield from self.loop.batches()
 
 
 class _Loop(LightningModule):
-    def __init__(self, model: Trainable, patience: int | None, bar: tqdm) -> None:
+    def __init__(self, model: Trainable, epochs: int, patience: int | None, verbose: bool) -> None:
         super().__init__()
-        self.model, self.patience, self.bar = model.train(), patience, bar
+        self.model, self.epochs = model.train(), epochs
+        self.patience, self.verbose = patience, verbose
         self.history: History = defaultdict(list)
         self.losses: list[Tensor] = []
         self.best, self.best_epoch = -math.inf, 0
         self.best_weights: dict[str, Tensor] = {}
+
+    def batches(self) -> Iterable[Any]:
+        return self.model.batches()
+
+    def on_train_start(self) -> None:
+        hidden, done = not self.verbose or self.global_rank > 0, len(self.history["loss"])
+        self.bar = tqdm(
+            total=self.epochs, initial=done, unit="epoch", delay=1, leave=False, disable=hidden
+        )
+
+    def on_train_end(self) -> None:
+        self.bar.close()
 
     def configure_optimizers(self) -> Any:
         return self.model.optimiser()
@@ -132,11 +193,11 @@ class _Loop(LightningModule):
         return loss
 
     def on_train_epoch_end(self) -> None:
-        loss = torch.stack(self.losses).mean().item()
+        loss = self.trainer.strategy.reduce(torch.stack(self.losses).mean()).item()
         self.losses.clear()
         if not math.isfinite(loss):
             raise TrainingError(
-                f"the loss became {loss} in epoch {self.current_epoch + 1}; "
+                f"the loss became {loss} in epoch {len(self.history['loss']) + 1}; "
                 "lower the learning rate or rescale the features"
             )
         self.history["loss"].append(loss)
@@ -156,6 +217,41 @@ class _Loop(LightningModule):
             for name, weight in self.model.state_dict().items():
                 self.best_weights.setdefault(name, torch.empty_like(weight)).copy_(weight)
         self.trainer.should_stop = self.current_epoch - self.best_epoch >= patience
+
+
+class _ResumableLoop(_Loop):
+    """Each epoch has its own seed and learning rate, so neither needs saving."""
+
+    def __init__(self, model: Trainable, epochs: int, verbose: bool, checkpoint: Path) -> None:
+        super().__init__(model, epochs, None, verbose)
+        self.checkpoint, self.next_save = checkpoint, 0.0
+        self.seed = int(torch.randint(2**30, ()))
+        self.history.update(checkpoints.read_history(checkpoint))
+
+    def configure_optimizers(self) -> Any:
+        optimiser = self.model.optimiser()
+        if self.history["loss"]:
+            checkpoints.restore(self.checkpoint, self.model, optimiser)
+        return optimiser
+
+    def batches(self) -> Iterable[Any]:
+        epoch, processes = len(self.history["loss"]), self.trainer.world_size
+        for group in self.trainer.optimizers[0].param_groups:
+            group["lr"] = self.model.learning_rate * self.model.rate_factor(epoch)
+        # All processes agree on the batches and take as many each, but augment in their own way.
+        seed = self.seed + epoch * (processes + 1)
+        _seed(seed, self.device)
+        every = list(self.model.batches())
+        _seed(seed + 1 + self.global_rank, self.device)
+        starts = range(0, len(every), processes)
+        return [every[(start + self.global_rank) % len(every)] for start in starts]
+
+    def on_train_epoch_end(self) -> None:
+        super().on_train_epoch_end()
+        start, is_last = time.monotonic(), len(self.history["loss"]) == self.epochs
+        if self.global_rank == 0 and (is_last or start >= self.next_save):
+            checkpoints.write(self.checkpoint, self.model, self.trainer.optimizers[0], self.history)
+            self.next_save = start + CHECKPOINT_GAP * (time.monotonic() - start)
 
 
 @contextmanager

@@ -44,6 +44,7 @@ class Source(_Strict):
     path: str | list[str] | None = None
     reader: str = "horotree.datasets.graph_files.read_graph"
     options: Settings = {}
+    within: Name | None = None
     images: Name | None = None
     features: Name | None = None
     neighbours: PositiveInt | None = None
@@ -51,8 +52,8 @@ class Source(_Strict):
 
     @model_validator(mode="after")
     def _is_complete(self) -> Self:
-        if not (self.files or self.path or self.layout or self.images):
-            raise ValueError("no such data set, or it has none of files, path, layout and images")
+        if not (self.files or self.path or self.layout or self.within or self.images):
+            raise ValueError("no such data set, or it does not say where its data comes from")
         if bool(self.images) != bool(self.features):
             raise ValueError("images and features go together")
         return self
@@ -90,12 +91,13 @@ class Experiment(_Strict):
     seeds: PositiveInt | None = None
     settings: Settings = {}
     options: Settings = {}
+    features: Name | None = None
     embeddings: Embeddings | None = None
     figures: list[Name] = []
 
 
 class Claim(_Strict):
-    """That one EXPERIMENT.METHOD scores higher than another on the same seeds."""
+    """That one EXPERIMENT.METHOD scores better than another on the same seeds."""
 
     text: str
     metric: Name

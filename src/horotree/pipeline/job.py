@@ -54,6 +54,11 @@ class Job:
         """While the job trains, this file holds each seed's curves."""
         return Path(self.folder, PROGRESS)
 
+    @property
+    def checkpoints(self) -> Path:
+        """Long trainings keep their state here until the job has finished."""
+        return Path(self.folder, "checkpoints")
+
     def upstream(self) -> list[Self]:
         return [self.read(Path(folder)) for folder in self.inputs.values()]
 
@@ -88,9 +93,9 @@ class Job:
         dataset.save(Path(self.folder, DATA))
 
     def estimator(self, seed: int = 0, **defaults: Any) -> Any:
-        """The job's method. It gets the seed, the device and `defaults` if it takes them."""
+        """The job's method. It gets the seed and whichever of the other settings it takes."""
         method = resolve_name(self.settings["target"])(**self.settings["parameters"])
-        offered = {"device": self.device, **defaults}
+        offered = {"device": self.device, "checkpoints": str(self.checkpoints), **defaults}
         wanted = method.get_params().keys() - self.settings["parameters"].keys()
         if "random_state" in method.get_params():
             method.set_params(random_state=seed)

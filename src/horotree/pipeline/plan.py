@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict
+from functools import cache
 from itertools import product
 from pathlib import Path
 from typing import Any, TypeVar
@@ -30,6 +31,7 @@ class Plan:
         self.jobs: dict[str, Job] = {}
         self.downloads: dict[str, tuple[str, str]] = {}
         self.methods: set[str] = set()
+        self.checksum = cache(sha256)
         cells = {name: list(self._cells(name)) for name in config.experiments}
         self._check_slice(cells)
         self.report = self._report({name: jobs for name, jobs in cells.items() if jobs})
@@ -73,7 +75,7 @@ class Plan:
         cells = _find(self.config.methods, method, f"{key}.methods").cells
         tuned = cells.get(experiment.stage, {}).get(dataset, {})
         settings = self._method(method, tuned, experiment.settings)
-        inputs, seeds = {"data": self._data(dataset)}, self._seeds(name)
+        inputs, seeds = {"data": self._data(dataset, experiment.features)}, self._seeds(name)
         if experiment.embeddings and embedder != RAW:
             _find(self.config.experiments, experiment.embeddings.experiment, f"{key}.embeddings")
             inputs["embedding"] = self._cell(experiment.embeddings.experiment, dataset, embedder)
@@ -84,7 +86,7 @@ class Plan:
             images = source.images or dataset
             test = self.config.sources[images].test
             _find(self.config.sources, test, f"sources.{images}.test")
-            inputs |= {"train": self._data(images), "test": self._data(str(test))}
+            inputs |= {"train": self._read(images), "test": self._read(str(test))}
         settings |= {"experiment": name, "dataset": dataset, "method": method, "seeds": seeds}
         settings["options"] = experiment.options
         if not (STAGES / f"{experiment.stage}.py").is_file():
@@ -97,35 +99,45 @@ class Plan:
         method = self.config.methods[name]
         return {"target": method.target, "parameters": tuned | method.settings | forced}
 
-    def _data(self, name: str) -> Job:
-        """The last of the jobs that read a data set, extract its features and build its graph."""
+    def _data(self, name: str, features: str | None = None) -> Job:
+        """The last of the jobs that read a data set, extract its features and build its graph.
+
+        An experiment's `features` apply to a data set of images.
+        """
         source, key = self.config.sources[name], f"sources.{name}"
-        if source.images and source.features and not source.path:
+        if features:
+            job = self._features(f"{name}.{features}", name, name, features)
+        elif source.images and source.features and not source.path:
             _find(self.config.sources, source.images, f"{key}.images")
-            _find(self.config.methods, source.features, f"{key}.features")
-            settings = self._method(source.features, {}, {})
-            settings |= {"experiment": "features", "dataset": name, "method": source.features}
-            job = self._add("features", name, settings, {"data": self._data(source.images)})
+            job = self._features(name, name, source.images, source.features)
         else:
             job = self._read(name)
         if source.neighbours:
-            job = self._add("graph", name, {"neighbours": source.neighbours}, {"data": job})
+            job = self._add("graph", job.name, {"neighbours": source.neighbours}, {"data": job})
         return job
 
+    def _features(self, name: str, dataset: str, images: str, method: str) -> Job:
+        _find(self.config.methods, method, f"the features of {dataset}")
+        settings = self._method(method, {}, {})
+        settings |= {"experiment": "features", "dataset": dataset, "method": method}
+        return self._add("features", name, settings, {"data": self._read(images)})
+
     def _read(self, name: str) -> Job:
-        source = self.config.sources[name]
+        options = self.config.sources[name].options
+        origin = self.config.sources[name].within or name
+        source = _find(self.config.sources, origin, f"sources.{name}.within")
         if source.path:
             given = [source.path] if isinstance(source.path, str) else source.path
             paths = [Path(path).expanduser() for path in given]
-            if missing := [path for path in paths if not path.is_file()]:
-                raise InputError(f"sources.{name}.path: there is no file {missing[0]}")
-            files, target = {str(path): sha256(path) for path in paths}, source.reader
+            if missing := [path for path in paths if not path.exists()]:
+                raise InputError(f"sources.{origin}.path: there is no file or folder {missing[0]}")
+            files, target = {str(path): self.checksum(path) for path in paths}, source.reader
         else:
-            files = {str(DOWNLOADS / name / file): sha for file, sha in source.files.items()}
+            files = {str(DOWNLOADS / origin / file): sha for file, sha in source.files.items()}
             self.downloads |= {f: (source.url + Path(f).name, sha) for f, sha in files.items()}
             target = source.layout or source.reader
         checksums = [[Path(file).name, sha] for file, sha in files.items()]
-        settings = {"target": target, "options": source.options, "checksums": checksums}
+        settings = {"target": target, "options": options, "checksums": checksums}
         return self._add("dataset", name, settings, {}, list(files))
 
     def _report(self, cells: Mapping[str, list[Job]]) -> Job:
@@ -136,7 +148,8 @@ class Plan:
                 raise InputError(f"figures: there is no figure {name!r}")
         for name, claim in self.config.claims.items():
             for side in (claim.better, claim.than):
-                _find(self.config.methods, side.partition(".")[2], f"claims.{name}")
+                for method in side.partition(".")[2].split("+"):
+                    _find(self.config.methods, method, f"claims.{name}")
         assets = [*(ROOT / "data/published").glob("*.csv"), PACKAGE / "report/suite.html"]
         settings = {
             "config": config,

@@ -1,5 +1,6 @@
 """Runs one job: its stage over every seed, with the curves in a file while it lasts."""
 
+import shutil
 import time
 from dataclasses import asdict
 from importlib import import_module
@@ -47,9 +48,11 @@ def run_job(job: Job) -> None:
         epoch_listener.reset(listening)
         job.progress.unlink(missing_ok=True)
     write_result(job, runs)
+    shutil.rmtree(job.checkpoints, ignore_errors=True)
 
 
 def write_result(job: Job, runs: list[dict[str, Any]]) -> None:
     parameters = job.estimator().get_params(deep=False) if runs else {}
+    parameters.pop("checkpoints", None)
     result = {"runs": runs, "parameters": parameters, "provenance": provenance(job)}
     write_json(job.result, {"format_version": FORMAT_VERSION, **result})

@@ -9,6 +9,7 @@ import pandas as pd
 from horotree.evaluation.verdicts import paired_difference
 
 HEADINGS = ["Claim", "Data set", "Seeds", "Difference", "It"]
+LOWER_IS_BETTER = {"error", "dasgupta"}
 
 
 def judge(runs: pd.DataFrame, claims: Mapping[str, Any], titles: Mapping[str, str]) -> pd.DataFrame:
@@ -24,9 +25,10 @@ def judge(runs: pd.DataFrame, claims: Mapping[str, Any], titles: Mapping[str, st
             "dataset", sort=False
         ):
             gap = paired_difference(pairs["value_x"].to_numpy(), pairs["value_y"].to_numpy())
+            gain = gap._replace(mean=-gap.mean) if claim["metric"] in LOWER_IS_BETTER else gap
             text = f"{claim['metric'].upper()} {gap.mean:+.3f}"
             text += "" if np.isnan(gap.margin) else f" ± {gap.margin:.3f}"
             rows.append(
-                [claim["text"], titles.get(dataset, dataset), str(len(pairs)), text, gap.finding]
+                [claim["text"], titles.get(dataset, dataset), str(len(pairs)), text, gain.finding]
             )
     return pd.DataFrame(rows, columns=HEADINGS)

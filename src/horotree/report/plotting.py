@@ -34,6 +34,7 @@ def class_colours(labels: np.ndarray) -> np.ndarray:
 
 def class_legend(figure: Figure, names: Sequence[str]) -> None:
     """Name the classes' colours below the panels."""
+    names = [name.rpartition("/")[2] or name for name in names]
     if 0 < len(names) <= len(PALETTE):
         patches = [Patch(color=PALETTE[index], label=name) for index, name in enumerate(names)]
         columns = len(names) if max(map(len, names)) < 4 else 4

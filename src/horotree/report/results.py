@@ -27,10 +27,16 @@ class Cell:
     provenance: dict[str, Any]
     folder: Path
     data_file: Path
+    source_file: Path
 
     @cached_property
     def data(self) -> Dataset:
         return Dataset.load(self.data_file)
+
+    @property
+    def source(self) -> Dataset:
+        """The data as it was read, before images became features."""
+        return Dataset.load(self.source_file)
 
     def arrays(self) -> dict[str, np.ndarray]:
         """What the stage saved for the first seed, so that no picture is picked for its looks."""

@@ -14,6 +14,7 @@ from horotree.files import scratch_folder, write_text
 from horotree.report.claims import judge
 from horotree.report.plotting import STYLE
 from horotree.report.results import COLUMNS, Section, Suite
+from horotree.report.sizes import sizes
 from horotree.report.tables import readable, summarise, write_tables
 
 
@@ -37,10 +38,13 @@ def _write(folder: Path, suite: Suite) -> None:
     cells = [cell for section in sections for cell in section.cells]
     if len(claims := judge(runs, suite.claims, {c.dataset: c.dataset_title for c in cells})):
         write_tables(folder / "tables/claims", claims, claims)
+    datasets = sizes(cells)
+    write_tables(folder / "tables/datasets", datasets, datasets)
     templates = Environment(loader=PackageLoader("horotree", "report"), autoescape=True)
     page = templates.get_template("suite.html").render(
         suite=suite,
         claims=claims.to_dict("split"),
+        sizes=datasets.to_dict("split"),
         parts=parts,
         credits=dict.fromkeys(cell.credit for cell in cells if cell.credit),
         commits=sorted({cell.provenance["commit"] for cell in cells}),

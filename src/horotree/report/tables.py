@@ -15,22 +15,27 @@ ACRONYMS = {"auc", "ap", "acc", "nmi", "ari", "cpu"}
 TEX = {"±": r"$\pm$", "→": r"$\to$", "γ": r"$\gamma$", "λ": r"$\lambda$"}
 
 
-def published() -> pd.DataFrame:
-    """Every number that is quoted from a paper: the KEY, `value` and `source`."""
-    return pd.concat(map(pd.read_csv, sorted(ROOT.glob("data/published/*.csv"))))
+def published(*names: str) -> pd.DataFrame:
+    """Numbers that are quoted from the papers: the KEY, `quoted` and `quoted_from`."""
+    numbers = pd.concat(pd.read_csv(ROOT / "data/published" / f"{name}.csv") for name in names)
+    return numbers.rename(columns={"value": "quoted", "source": "quoted_from"})
 
 
 def summarise(runs: pd.DataFrame) -> pd.DataFrame:
-    """One row per KEY: `seeds`, `mean`, `deviation`, and any `quoted` value with our `verdict`."""
+    """One row per KEY: `seeds`, `mean`, `deviation`, and any `quoted` value with our `verdict`.
+
+    Methods that a paper lists beside these, and that horotree does not run, have only `quoted`.
+    """
     values = runs.groupby(KEY, sort=False)["value"]
     summary = values.agg(seeds="count", mean="mean", deviation="std").reset_index()
-    quoted = published().rename(columns={"value": "quoted", "source": "quoted_from"})
+    quoted = published("hgcae", "ultrametric")
     summary = summary.merge(quoted, on=KEY, how="left", validate="one_to_one")
     summary["verdict"] = [
         "" if pd.isna(row.quoted) else verdict(row.mean, row.deviation, row.quoted)
         for row in summary.itertuples()
     ]
-    return summary
+    others = published("context").merge(summary[KEY[:2]].drop_duplicates())
+    return pd.concat([summary, others.assign(seeds=0, verdict="")], ignore_index=True)
 
 
 def readable(
@@ -41,7 +46,7 @@ def readable(
     rows = []
     for (dataset, method), group in summary.groupby(["dataset", "method"], sort=False):
         row = {"Data set": datasets.get(dataset, dataset), "Method": methods.get(method, method)}
-        row["Seeds"] = str(group["seeds"].max())
+        row["Seeds"] = str(group["seeds"].max() or "not run")
         for entry in group.to_dict("records"):
             metric, mean = entry["metric"], entry["mean"]
             heading = " ".join(w.upper() if w in ACRONYMS else w for w in metric.split("_"))
@@ -50,10 +55,8 @@ def readable(
                 "± "
             )
             if metric in quoted_metrics:
-                judged = (
-                    entry["verdict"] and f"{_number(entry['quoted'], 1)} (ours {entry['verdict']})"
-                )
-                row[f"{heading} (quoted)"] = judged
+                judged = entry["verdict"] and f" (ours {entry['verdict']})"
+                row[f"{heading} (quoted)"] = _number(entry["quoted"], 1) + judged
         rows.append(row)
     return pd.DataFrame(rows).fillna("")
 

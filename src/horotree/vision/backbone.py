@@ -65,7 +65,7 @@ class Backbone:
                 output = self.model(inputs["pixel_values"].to(self.device), **self.options)
             pooled = getattr(output, "pooler_output", None) if self.pooled else None
             vectors = output.last_hidden_state[:, 0] if pooled is None else pooled
-            blocks.append(torch.nn.functional.normalize(vectors.flatten(1)).cpu().numpy())
+            blocks.append(torch.nn.functional.normalize(vectors.flatten(1).float()).cpu().numpy())
         return np.concatenate(blocks)
 
 

@@ -1,10 +1,14 @@
 """Images from uint8 arrays to network input, augmented a batch at a time."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import torch
 from torch import Tensor
 from torch.nn import functional
+
+from horotree.graphs.dense import has_bfloat16
+from horotree.models.training import Trainable
 
 LUMA = (0.299, 0.587, 0.114)
 
@@ -17,10 +21,38 @@ def as_input(images: Tensor, size: int) -> Tensor:
     return x.contiguous(memory_format=torch.channels_last)
 
 
-def shuffled(indices: Tensor, batch_size: int) -> Sequence[Tensor]:
-    """Batches of nearly equal size, so that batch normalisation never meets a single image."""
-    order = torch.randperm(len(indices), device=indices.device)
-    return indices[order].tensor_split(max(1, len(indices) // batch_size))
+class ImageModel(Trainable):
+    """Holds uint8 images, and trains on batches of their indices."""
+
+    images: Tensor
+
+    def __init__(self, images: Tensor, size: int, batch_size: int) -> None:
+        super().__init__()
+        # As a buffer they follow the model to its device.
+        self.register_buffer("images", images, persistent=False)
+        self.size, self.batch_size = size, batch_size
+
+    def batches(self) -> Sequence[Any]:
+        """Of nearly equal size, so that batch normalisation never meets a single image."""
+        order = torch.randperm(self._n_shown(), device=self.images.device)
+        return order.tensor_split(max(1, len(order) // self.batch_size))
+
+    def inputs(self, indices: Tensor) -> Tensor:
+        return as_input(self.images[indices], self.size)
+
+    def _n_shown(self) -> int:
+        return len(self.images)
+
+
+def mixed_precision(device: torch.device) -> torch.autocast:
+    """Inside it, layers use bfloat16 if the device has it."""
+    return torch.autocast(device.type, torch.bfloat16, enabled=has_bfloat16(device))
+
+
+def quickly(network: Callable[[Tensor], Tensor], x: Tensor) -> Tensor:
+    """The network's output for a training step, as float32 for the loss."""
+    with mixed_precision(x.device):
+        return network(x.contiguous(memory_format=torch.channels_last)).float()
 
 
 @torch.no_grad()

@@ -1,14 +1,11 @@
 """The supervised training that judges a choice of added images."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 
-from horotree.models.training import Trainable
-from horotree.vision.batches import as_input, crop_and_flip, shuffled
+from horotree.vision.batches import ImageModel, crop_and_flip, quickly
 
 
 def focal_loss(logits: Tensor, labels: Tensor, gamma: float) -> Tensor:
@@ -18,42 +15,50 @@ def focal_loss(logits: Tensor, labels: Tensor, gamma: float) -> Tensor:
     return ((-torch.expm1(-surprise)).clamp_min(1e-12) ** gamma * surprise).mean()
 
 
-@dataclass(frozen=True)
-class Lessons:
-    """Labelled images, and the indices of those shown in each epoch; an index may repeat."""
+class Classification(ImageModel):
+    """Each epoch shows the images whose indices are in `shown`, where an index may repeat.
 
-    images: Tensor
-    labels: Tensor
-    shown: Tensor
-    size: int
-    batch_size: int
-    augment: bool
-
-
-class Classification(Trainable):
-    """SGD with momentum, its step divided by ten at a half and at three quarters of the epochs."""
+    SGD with momentum, its step divided by ten at a half and at three quarters of the epochs.
+    """
 
     weight_decay = 5e-4
+    labels: Tensor
+    shown: Tensor
 
-    def __init__(self, network: nn.Module, lessons: Lessons, gamma: float, epochs: int) -> None:
-        super().__init__()
-        self.network, self.lessons, self.gamma, self.epochs = network, lessons, gamma, epochs
+    def __init__(
+        self,
+        network: nn.Module,
+        images: Tensor,
+        labels: Tensor,
+        shown: Tensor,
+        *,
+        size: int,
+        batch_size: int,
+        augment: bool,
+        gamma: float,
+        epochs: int,
+    ) -> None:
+        super().__init__(images, size, batch_size)
+        self.network, self.augment, self.gamma, self.epochs = network, augment, gamma, epochs
+        self.register_buffer("labels", labels, persistent=False)
+        self.register_buffer("shown", shown, persistent=False)
 
     def forward(self, x: Tensor) -> Tensor:
         return self.network(x)
 
-    def batches(self) -> Sequence[Tensor]:
-        return shuffled(self.lessons.shown, self.lessons.batch_size)
-
     def loss(self, batch: Tensor) -> Tensor:
-        x = as_input(self.lessons.images[batch], self.lessons.size)
-        if self.lessons.augment:
+        x = self.inputs(self.shown[batch])
+        if self.augment:
             x = crop_and_flip(x, smallest_area=0.5, flip=True)
-        return focal_loss(self(x), self.lessons.labels[batch], self.gamma)
+        return focal_loss(quickly(self, x), self.labels[self.shown[batch]], self.gamma)
+
+    def rate_factor(self, epoch: int) -> float:
+        return 0.1 ** sum(4 * epoch >= quarters * self.epochs for quarters in (2, 3))
 
     def optimiser(self) -> Any:
-        sgd = torch.optim.SGD(
-            self.parameters(), self.learning_rate, momentum=0.9, weight_decay=self.weight_decay
+        return torch.optim.SGD(
+            self.parameters(), self.learning_rate, 0.9, weight_decay=self.weight_decay, fused=True
         )
-        drops = [-(-quarters * self.epochs // 4) for quarters in (2, 3)]
-        return [sgd], [torch.optim.lr_scheduler.MultiStepLR(sgd, drops)]
+
+    def _n_shown(self) -> int:
+        return len(self.shown)

@@ -6,8 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from horotree.models.training import Trainable
-from horotree.vision.batches import as_input, crop_and_flip, grey, jitter, shuffled
+from horotree.vision.batches import ImageModel, crop_and_flip, grey, jitter, quickly
 from horotree.vision.networks import resnet34
 
 OVERCLUSTERS, COPIES, JITTER, BALANCE_WEIGHT = 70, 3, 0.4, 2.0
@@ -32,7 +31,7 @@ def sobel(x: Tensor) -> Tensor:
     return functional.conv2d(grey(x), torch.stack([kernel, kernel.T])[:, None], padding=1)
 
 
-class PartitionNetwork(Trainable):
+class PartitionNetwork(ImageModel):
     """ResNet-34 on Sobel images, with a 70-way and a K-way head that train in turn.
 
     The released code also turns images grey at random, which changes nothing after `sobel`, and
@@ -49,25 +48,26 @@ class PartitionNetwork(Trainable):
         smallest_crop: float,
         flip: bool,
     ) -> None:
-        super().__init__()
-        self.images, self.size, self.batch_size = images, size, batch_size
+        super().__init__(images, size, batch_size)
         self.smallest_crop, self.flip = smallest_crop, flip
         self.trunk = resnet34(2, width)
         self.heads = nn.ModuleList(nn.Linear(8 * width, k) for k in (OVERCLUSTERS, n_clusters))
 
-    def forward(self, x: Tensor, head: int = 1) -> Tensor:
-        """The logits of a head; those of the K-way one are the features."""
-        return self.heads[head](self.trunk(sobel(x)))
+    def forward(self, x: Tensor) -> Tensor:
+        """The logits of the K-way head, which are the features."""
+        return self.heads[1](self.trunk(sobel(x)))
 
     def batches(self) -> list[tuple[int, Tensor]]:
-        everything = torch.arange(len(self.images), device=self.images.device)
-        return [(head, batch) for head in (0, 1) for batch in shuffled(everything, self.batch_size)]
+        shuffle = super().batches
+        return [(head, batch) for head in (0, 1) for batch in shuffle()]
 
     def loss(self, batch: tuple[int, Tensor]) -> Tensor:
         head, indices = batch
-        x = as_input(self.images[indices], self.size)
+        x = self.inputs(indices)
         copies = jitter(
             crop_and_flip(x.repeat(COPIES, 1, 1, 1), self.smallest_crop, self.flip), JITTER
         )
-        assignments = self(torch.cat([x, copies]), head).softmax(dim=1)
+        assignments = self.heads[head](quickly(self.trunk, sobel(torch.cat([x, copies])))).softmax(
+            1
+        )
         return partition_uncertainty(assignments[: len(x)].repeat(COPIES, 1), assignments[len(x) :])

@@ -12,7 +12,7 @@ from horotree.report.suite import write_report
 
 FEATURES = {
     "title": "Image features",
-    "note": "k-means on the features of each image network, before any graph is built.",
+    "note": "k-means on the features of the images, before any graph is built.",
 }
 
 
@@ -51,9 +51,16 @@ def _cells(job: Job, config: Config) -> dict[str, Cell]:
             provenance=result["provenance"],
             folder=Path(job.folder),
             data_file=Path(job.inputs["data"], DATA),
+            source_file=_source_file(job),
         )
         for experiment in dict.fromkeys(run["experiment"] for run in result["runs"])
     }
+
+
+def _source_file(job: Job) -> Path:
+    while "data" in job.inputs:
+        job = Job.read(Path(job.inputs["data"]))
+    return Path(job.folder, DATA)
 
 
 def _section(name: str, described: dict[str, Any], cells: list[Cell]) -> Section:

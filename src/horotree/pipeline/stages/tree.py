@@ -43,6 +43,10 @@ def run(job: Job, labelled: float | dict[str, list[int]] = 0.0) -> Iterator[Run]
         scores = cluster_scores(data.labels, model.labels_)
         scores["purity"] = dendrogram_purity(model.linkage_, data.labels)
         scores["dasgupta"] = dasgupta_cost(model.linkage_, similarities)
+        for level, labels in data.coarser_labels.items():
+            branches = Dendrogram.from_linkage(model.linkage_).cut(labels.max() + 1)
+            scores[f"{level}_acc"] = cluster_scores(labels, branches)["acc"]
+            scores[f"{level}_purity"] = dendrogram_purity(model.linkage_, labels)
         if hasattr(model, "start_linkage_"):
             scores |= _descent_scores(model, data.labels)
         yield Run(seed, scores, getattr(model, "history_", {}))

@@ -7,7 +7,7 @@ from horotree.report.results import Section
 
 
 def draw(section: Section) -> Figure:
-    """The first two features, coloured by the clusters of seed 0."""
+    """The first two features, coloured by the clusters of the first seed."""
     figure, grid = panels(section.cells, 2.2, 1.9)
     for axes, cell in grid:
         colours, points = class_colours(cell.arrays()["clusters"]), cell.data.features

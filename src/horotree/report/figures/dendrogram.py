@@ -13,7 +13,7 @@ MERGES_SHOWN = 200
 
 
 def draw(section: Section) -> Figure:
-    """The 200 highest merges of seed 0, over a strip with each item's class.
+    """The 200 highest merges of the first seed, over a strip with each item's class.
 
     The dashed line is the cut that was scored.
     """

@@ -9,7 +9,7 @@ from horotree.report.results import Section
 
 
 def draw(section: Section) -> Figure:
-    """The embeddings of seed 0, coloured by class. A circle marks the rim of a Poincaré disk."""
+    """The first seed's embeddings, coloured by class. A circle is the rim of a Poincaré disk."""
     figure, grid = panels(section.cells, height=3.7)
     for axes, cell in grid:
         saved, labels = cell.arrays(), cell.data.labels

@@ -1,0 +1,4 @@
+within: imagenet
+options:
+  part: val
+  classes: ${sources.imagenet10.options.classes}

@@ -1,0 +1,2 @@
+_target_: horotree.estimators.image_features.Pretrained
+title: DINOv2

@@ -1,0 +1,2 @@
+_target_: horotree.estimators.image_features.Pixels
+title: Pixels

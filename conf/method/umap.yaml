@@ -1,0 +1,2 @@
+_target_: horotree.estimators.closed_form.UMAP
+title: UMAP
