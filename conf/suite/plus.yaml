@@ -50,6 +50,9 @@ claims:
   refinement:
     {text: Refining and voting beat k-means, metric: acc,
      better: node_clustering.hgcae_plus, than: plus_cluster_ablation.plus_kmeans}
+  self_training:
+    {text: Self-training helps, metric: acc,
+     better: node_clustering.hgcae_plus, than: plus_cluster_ablation.plus_no_self_training}
 
 methods:
   plus_untrained:
@@ -60,6 +63,7 @@ methods:
   plus_no_noise: {_target_: *plus, title: No noise, noise: 0.0}
   plus_one_radius: {_target_: *plus, title: One radius, learn_radius: false}
   plus_kmeans: {_target_: *plus, title: k-means on the embedding, refine_clusters: false}
+  plus_no_self_training: {<<: *plus, title: Without self-training, self_train: false}
 
 experiments:
   link_prediction:
@@ -108,7 +112,7 @@ experiments:
     title: Clusters without one ingredient
     stage: clusters
     datasets: *three
-    methods: [plus_untrained, plus_kmeans]
+    methods: [plus_untrained, plus_kmeans, plus_no_self_training]
     seeds: 3
 
   plus_disk:

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from horotree import memory
 from horotree.analysis import health
 from horotree.analysis.folder import results_folder, write_csv, write_points
 from horotree.analysis.hierarchy import Hierarchy, fit_hierarchy
@@ -17,8 +18,11 @@ from horotree.analysis.request import MAX_CLUSTERS, Settings
 from horotree.analysis.saved import SavedModel
 from horotree.analysis.view import disk_view
 from horotree.errors import InputError
-from horotree.estimators.base import GraphEmbedder
+from horotree.estimators.base import GraphEmbedder, Size
 from horotree.report.explorer.page import Explorer
+
+# Bytes per item that the tree and the report take, beyond what the embedder needed.
+AFTER_EMBEDDING = 1000
 
 
 def embed_items(
@@ -37,8 +41,12 @@ def embed_items(
     if items.images:
         say(f"Describing {len(items.images):,} images")
         items.features = items.recipe.image_features(items.images, settings.device)
+    features = items.padded_features()
+    size = Size.of(features, items.graph, embedder.n_neighbors)
+    needed = embedder.memory_needed(size) + AFTER_EMBEDDING * n_items
+    memory.require(needed, f"embedding {n_items:,} items")
     say(f"Embedding {n_items:,} items with {title}")
-    embedder.fit(items.padded_features(), graph=items.graph)
+    embedder.fit(features, graph=items.graph)
     points, curvature = embedder.embedding_, float(embedder.curvature_)
     dim = points.shape[1]
     say("Fitting the tree")

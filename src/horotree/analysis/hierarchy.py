@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import islice
 
 import numpy as np
@@ -14,7 +14,12 @@ from horotree.estimators.base import GraphEmbedder
 from horotree.estimators.ultrametric import UltrametricClustering
 from horotree.graphs.dendrogram import Dendrogram
 from horotree.graphs.graph import Graph
-from horotree.graphs.neighbours import neighbour_graph
+from horotree.graphs.neighbours import (
+    EXACT_UP_TO,
+    ROUGH_RECALL,
+    neighbour_graph,
+    quick_neighbour_graph,
+)
 
 MIN_SHOWN = 30
 
@@ -90,22 +95,25 @@ def _tree_around(
     points, n, k = embedder.embedding_, len(embedder.embedding_), len(groups)
     if k == n:
         return Dendrogram.from_linkage(linkage(pdist(embedder.tangent_), "average"))
-    link = partial(neighbour_graph, k=fitter.n_neighbors, mutual=False, curvature=fitter.curvature)
-    edges = [members[link(points[members]).edges] for members in groups if len(members) > 1]
+    edges = [members[_links(points[members], fitter)] for members in groups if len(members) > 1]
     fitter.fit(points, graph=Graph.from_edges(np.hstack(edges), n))
     tree = Dendrogram.from_linkage(fitter.linkage_)
     if k == 1:
         return tree
 
     # No edge joins two groups, so the last k − 1 merges hold each group whole. They are replaced.
-    roots = tree.children[n - k :][tree.children[n - k :] < 2 * n - k]
-    roots = roots[np.argsort(tree.starts[roots])]
-    ranks = np.argsort(np.argsort([tree.starts[members[0]] for members in groups]))
-    centres = [embedder.tangent_[members].mean(axis=0) for members in groups]
-    top = linkage(pdist(centres), "average")
-    nodes = np.concatenate([roots[ranks], np.arange(2 * n - k, 2 * n - 1)])
-    heights = (tree.heights[n - k - 1] or 1) * (1 + top[:, 2] / (top[-1, 2] or 1))
-    return Dendrogram(
-        np.vstack([tree.children[: n - k], nodes[top[:, :2].astype(int)]], dtype=np.int32),
-        np.concatenate([tree.heights[: n - k], heights]),
-    )
+    groups = sorted(groups, key=lambda members: tree.starts[members[0]])
+    top = linkage(pdist([embedder.tangent_[members].mean(axis=0) for members in groups]), "average")
+    top[:, 2] = (tree.heights[n - k - 1] or 1) * (1 + top[:, 2] / (top[-1, 2] or 1))
+    return tree.with_top(Dendrogram.from_linkage(top))
+
+
+def _links(points: NDArray, fitter: UltrametricClustering) -> NDArray:
+    """Edges to near points that connect them all."""
+    k, curvature = fitter.n_neighbors, fitter.curvature
+    if len(points) <= EXACT_UP_TO:
+        return neighbour_graph(points, k, mutual=False, curvature=curvature).edges
+    rng = np.random.default_rng(fitter.random_state)
+    near = quick_neighbour_graph(points, k, curvature, rng, ROUGH_RECALL)
+    firsts = np.unique(near.components(), return_index=True)[1]
+    return np.hstack([near.edges, [firsts[:-1], firsts[1:]]])

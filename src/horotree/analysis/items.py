@@ -41,8 +41,8 @@ class Items:
 
     def padded_features(self) -> Matrix:
         """A row for every item: for those without, the mean, or zeros among sparse counts."""
-        if (features := self.features) is None:
-            return None
+        if (features := self.features) is None or features.shape[0] == len(self.ids):
+            return features
         shape = len(self.ids) - features.shape[0], features.shape[1]
         if sparse.issparse(features):
             return sparse.vstack([features, sparse.csr_array(shape, dtype=features.dtype)], "csr")

@@ -5,12 +5,12 @@ from numpy.typing import NDArray
 
 from horotree.graphs.dendrogram import Dendrogram
 from horotree.graphs.graph import Graph
-from horotree.graphs.neighbours import quick_neighbour_graph
+from horotree.graphs.neighbours import ROUGH_RECALL, quick_neighbour_graph
 from horotree.graphs.search import PointSet
 
 NEIGHBOURS = 10
 SAMPLE = 2_000
-STEPS = 500
+MOST_STEPS, LEAST_STEPS, MOVES = 500, 150, 2 * 10**7
 REPELLED = 5
 PULL_HOME = 0.13
 
@@ -30,10 +30,11 @@ def disk_view(points: NDArray, curvature: float, tree: Dendrogram, seed: int) ->
     rng = np.random.default_rng(seed)
     radius = 0.32 + 0.085 * np.log10(n)  # More points need a longer circle.
     homes = radius * np.exp(2j * np.pi * tree.starts[:n] / n)
-    disk = _lay_out(
-        homes.astype(np.complex64), quick_neighbour_graph(points, k, curvature, rng), rng
+    neighbours = quick_neighbour_graph(points, k, curvature, rng, ROUGH_RECALL)
+    disk = _lay_out(homes.astype(np.complex64), neighbours, rng)
+    return disk, _neighbours_kept(
+        points, curvature, disk, np.sort(rng.permutation(n)[: min(SAMPLE, 10**9 // n)]), k
     )
-    return disk, _neighbours_kept(points, curvature, disk, np.sort(rng.permutation(n)[:SAMPLE]), k)
 
 
 def _neighbours_kept(points: NDArray, curvature: float, disk: Disk, rows: NDArray, k: int) -> float:
@@ -57,7 +58,8 @@ def _lay_out(homes: Disk, neighbours: Graph, rng: np.random.Generator) -> Disk:
     n = len(homes)
     z, lists = homes, neighbours.adjacency()
     unit = 2 / n**0.25  # The distance at which the forces turn over; dense pictures need less.
-    for step in range(STEPS):
+    n_steps = int(np.clip(MOVES // n, LEAST_STEPS, MOST_STEPS))
+    for step in range(n_steps):
         partner = lists.indices[rng.integers(lists.indptr[:-1], lists.indptr[1:])]
         d, towards = _bearing(z, z[partner], unit)
         force = 2 * d / (1 + d**2) * towards
@@ -65,7 +67,7 @@ def _lay_out(homes: Disk, neighbours: Graph, rng: np.random.Generator) -> Disk:
         force -= (np.minimum(2 * d / ((1e-3 + d**2) * (1 + d**2)), 4) * towards).sum(axis=0)
         d, towards = _bearing(z, homes, unit)
         force += PULL_HOME * d * unit * towards
-        move = force * unit * (1 - step / STEPS) / 2
+        move = force * unit * (1 - step / n_steps) / 2
         move /= np.sqrt(1 + np.abs(move) ** 2)
         z = (z + move) / (1 + z.conj() * move)
     return z

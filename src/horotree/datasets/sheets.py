@@ -217,7 +217,7 @@ def _rectangle(path: Path, rows: Iterator[Row]) -> Sheet:
         start = 0
 
     lines: list[int] = []
-    blocks = []
+    parts: list[list[pa.Array]] = [[] for _ in range(usual)]
     rows = chain(sample[start:], rows)
     while block := list(islice(rows, 1 + 1_000_000 // usual)):
         for line, cells in block:
@@ -228,9 +228,11 @@ def _rectangle(path: Path, rows: Iterator[Row]) -> Sheet:
                 cells.clear()
             else:
                 raise InputError(f"{path}, row {line}: {len(cells)} cells, but most have {usual}")
-        blocks.append(pa.array(list(chain.from_iterable(c for _, c in block)), pa.large_string()))
-    flat = pc.utf8_trim_whitespace(pa.concat_arrays(blocks))
-    columns = [flat.take(np.arange(j, len(flat), usual)) for j in range(usual)]
+        texts = pa.array(list(chain.from_iterable(cells for _, cells in block)), pa.large_string())
+        flat = pc.utf8_trim_whitespace(texts)
+        for j, part in enumerate(parts):
+            part.append(flat.take(np.arange(j, len(flat), usual)))
+    columns = [pa.concat_arrays(parts.pop(0)) for _ in range(usual)]
     while len(columns) > 1 and not pc.max(pc.binary_length(columns[-1])).as_py():
         columns.pop()
     return Sheet(path, columns, np.array(lines), notes=_skipped([n for n, _ in sample[:start]]))

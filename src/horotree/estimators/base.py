@@ -10,6 +10,7 @@ from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
+from horotree import memory
 from horotree.errors import InputError
 from horotree.estimators.inputs import features_and_graph
 from horotree.estimators.parameters import Seed, check_parameters, draw_seed
@@ -19,6 +20,22 @@ from horotree.graphs.neighbours import neighbour_graph
 from horotree.graphs.splits import HeldOut
 from horotree.models.clustering import choose_cluster_count, kmeans
 from horotree.progress import History
+
+
+class Size(NamedTuple):
+    """The numbers of items, edges and features, and of the feature values that are stored."""
+
+    items: int
+    edges: int
+    features: int
+    values: int
+
+    @classmethod
+    def of(cls, features: Any, graph: Graph | None, n_neighbors: int) -> Self:
+        """A missing graph will join neighbours, and missing features may become one-hot ones."""
+        n = graph.n_nodes if graph else features.shape[0]
+        width, values = (n, n) if features is None else (features.shape[1], features.size)
+        return cls(n, graph.n_edges if graph else n * min(n_neighbors, n), width, values)
 
 
 class Embedding(NamedTuple):
@@ -78,6 +95,8 @@ class GraphEmbedder(ClusterMixin, BaseEstimator):
         """
         check_parameters(self)
         features, given = features_and_graph(self, X, graph)
+        size = Size.of(features, given, self.n_neighbors)
+        memory.require(self.memory_needed(size), f"{type(self).__name__} on {size.items:,} items")
         seed = draw_seed(self.random_state)
         graph = given or self._neighbour_graph(features, seed)
         if not graph.n_edges:
@@ -101,6 +120,11 @@ class GraphEmbedder(ClusterMixin, BaseEstimator):
         """A score for each of the (2, P) `pairs` of nodes; higher means more likely linked."""
         check_is_fitted(self)
         return self._link_scores(node_pairs(pairs, len(self.embedding_)))
+
+    def memory_needed(self, size: Size) -> float:
+        """About how many bytes a fit holds at its peak."""
+        width = getattr(self, "dim", 16) + sum(np.ravel(getattr(self, "hidden", 0)).tolist())
+        return 24.0 * size.items * width + 150 * size.edges + 24 * size.values
 
     def _neighbour_graph(self, features: Any, seed: int) -> Graph:
         """The paper's mutual-kNN graph, Eq. (17)."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Annotated, Any, ClassVar
 
 import numpy as np
@@ -10,7 +11,7 @@ from pydantic import Field, PositiveInt
 from scipy import sparse
 from sklearn.preprocessing import normalize
 
-from horotree.estimators.base import Embedding, GraphEmbedder
+from horotree.estimators.base import Embedding, GraphEmbedder, Size
 from horotree.estimators.parameters import Device, NonNegative, Positive, Share
 from horotree.geometry import ball
 from horotree.geometry.space import Manifold, make_space
@@ -87,6 +88,14 @@ class HGCAE(GraphEmbedder):
     patience: PositiveInt = 100
     device: Device = "auto"
     verbose: bool = False
+
+    def memory_needed(self, size: Size) -> float:
+        """Each layer keeps several copies of its weights and outputs, and of a value per edge."""
+        widths = [size.features, *self.hidden, self.dim]
+        weights = 2 * sum(n_in * n_out for n_in, n_out in pairwise(widths))
+        outputs = size.items * (2 * sum(self.hidden) + self.dim)
+        per_edge = 200 * len(widths) * size.edges
+        return 28.0 * weights + 32 * outputs + per_edge + 24 * size.values
 
     def _embed(
         self, features: Any, graph: Graph, validation: HeldOut | None, seed: int

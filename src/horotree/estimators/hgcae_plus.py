@@ -12,7 +12,7 @@ from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import check_is_fitted
 
 from horotree.errors import InputError
-from horotree.estimators.base import Embedding, GraphEmbedder
+from horotree.estimators.base import Embedding, GraphEmbedder, Size
 from horotree.estimators.parameters import Device, NonNegative
 from horotree.geometry.lengths import norm
 from horotree.graphs.diffusion import Diffusion
@@ -21,8 +21,9 @@ from horotree.graphs.splits import HeldOut, split_edges
 from horotree.models.clustering import choose_cluster_count
 from horotree.models.hgcae_plus import MAX_RADIUS, Encoder, HiddenEdges
 from horotree.models.pairs import PairEvidence, close_non_edges, fit_pair_model
-from horotree.models.partitions import Partitions
-from horotree.models.signals import Signals, similarity_graph
+from horotree.models.partitions import MOST_REVISED, Partitions
+from horotree.models.self_training import self_trained
+from horotree.models.signals import MODES, WIDTH, Signals, similarity_graph
 from horotree.models.training import resolve_device, seeded, train
 
 MIN_HELD_OUT, MAX_HELD_OUT = 20, 20_000
@@ -60,6 +61,8 @@ class HGCAEPlus(GraphEmbedder):
         In up to 3 dimensions, how strongly nodes of high degree are drawn to the centre.
     refine_clusters
         Choose among refined partitions, or else run k-means on the embedding.
+    self_train
+        Let a linear classifier revise the refined clusters, if there are many features.
     """
 
     max_radius: ClassVar[float] = MAX_RADIUS
@@ -74,6 +77,7 @@ class HGCAEPlus(GraphEmbedder):
     learn_radius: bool = True
     hub_pull: NonNegative = 8.0
     refine_clusters: bool = True
+    self_train: bool = True
     device: Device = "auto"
     verbose: bool = False
 
@@ -104,6 +108,11 @@ class HGCAEPlus(GraphEmbedder):
         scores = self.score_pairs(pairs)
         best = np.argsort(-scores, kind="stable")[:count]
         return pairs[:, best], scores[best]
+
+    def memory_needed(self, size: Size) -> float:
+        """The embedding in several forms, the hops of the signals, the graph and the features."""
+        per_item = 28 * self.dim + 4 * min(size.features + MODES, WIDTH) * (self.hops + 2)
+        return float(per_item * size.items + 120 * size.edges + 16 * size.values)
 
     def _neighbour_graph(self, features: Any, seed: int) -> Graph:
         return similarity_graph(features, self.n_neighbors, seed)
@@ -151,7 +160,11 @@ class HGCAEPlus(GraphEmbedder):
         partitions = Partitions(self._fit.signals, self.tangent_, self.n_clusters or 0, seed)
         evidence = partitions.evidence.numpy()
         count = self.n_clusters or choose_cluster_count(evidence, graph, seed, partitions.quick)
-        return partitions.best(count)
+        clusters, signals = partitions.best(count), self._fit.signals
+        if self.self_train and signals.is_wide and 1 < count <= MOST_REVISED:
+            del partitions, evidence
+            return self_trained(signals, self.tangent_, clusters)
+        return clusters
 
 
 @dataclass

@@ -65,18 +65,16 @@ class LinkagePlusPlus(BaseEstimator):
 def _rejoin_top(tree: np.ndarray, similarities: sparse.csr_array, k: int) -> np.ndarray:
     """Redo the last k - 1 merges by average linkage on the similarities. Heights become ranks."""
     n, old = len(tree) + 1, Dendrogram.from_linkage(tree)
-    children, owner = old.children.copy(), old.cut(k)
-    tops = children[n - k :][children[n - k :] < 2 * n - k]
-    tops = tops[np.argsort(old.starts[tops])]  # in the order in which `cut` numbers them
-    for merge in range(n - k, n - 1):
+    owner, merges = old.cut(k), []
+    for merge in range(k, 2 * k - 1):
         left = np.unique(owner)
         shares = normalize(owner[:, None] == left, "l1", axis=0)
         means = shares.T @ (similarities @ shares)
         np.fill_diagonal(means, -1)
-        a, b = left[list(divmod(means.argmax(), len(left)))]
-        children[merge] = tops[a], tops[b]
-        tops[a], owner[owner == b] = n + merge, a
-    return Dendrogram(children, np.arange(1.0, n)).linkage()
+        merges.append(left[list(divmod(means.argmax(), len(left)))])
+        owner[np.isin(owner, merges[-1])] = merge
+    top = Dendrogram(np.array(merges, dtype=int).reshape(-1, 2), np.zeros(k - 1))
+    return Dendrogram(old.with_top(top).children, np.arange(1.0, n)).linkage()
 
 
 @dataclass(repr=False, eq=False, kw_only=True)

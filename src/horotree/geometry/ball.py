@@ -22,7 +22,8 @@ def distance(x: ArrayLike, y: ArrayLike, c: float) -> np.ndarray:
 
 def distance_from_origin(x: ArrayLike, c: float) -> np.ndarray:
     """The paper's HDO of each row."""
-    return distance(x, np.zeros(np.shape(x)[-1]), c)
+    x = np.asarray(x, dtype=np.float64)
+    return distance(np.sqrt(np.vecdot(x, x))[..., None], [0.0], c)
 
 
 def pair_distances(points: np.ndarray, pairs: np.ndarray, c: float) -> np.ndarray:

@@ -67,6 +67,18 @@ class Dendrogram:
         borders = np.sort(self.starts[self.children[n - n_clusters :, 1]])
         return np.searchsorted(borders, self.starts[:n], side="right")
 
+    def with_top(self, top: "Dendrogram") -> "Dendrogram":
+        """The last k - 1 merges replaced by `top`, whose k leaves are the clusters of `cut(k)`."""
+        n, k = self.n_leaves, top.n_leaves
+        if k == 1:
+            return self
+        roots = self.children[n - k :][self.children[n - k :] < 2 * n - k]
+        nodes = np.append(roots[np.argsort(self.starts[roots])], np.arange(2 * n - k, 2 * n - 1))
+        return Dendrogram(
+            np.vstack([self.children[: n - k], nodes[top.children]], dtype=np.int32),
+            np.append(self.heights[: n - k], top.heights),
+        )
+
     def spread_labels(self, labels: Integers) -> Integers:
         """For each leaf, the commonest label in the smallest cluster around it that holds any.
 

@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
-from scipy.sparse.csgraph import reverse_cuthill_mckee
+from scipy.sparse.csgraph import connected_components, reverse_cuthill_mckee
 
 from horotree.errors import InputError
 
@@ -65,6 +65,11 @@ class Graph:
         scale = sparse.diags_array((1.0 + self.degrees()) ** -0.5)
         links = Graph(self.n_nodes, self.edges).adjacency() + sparse.eye_array(self.n_nodes)
         return sparse.csr_array(scale @ links @ scale)
+
+    def components(self) -> np.ndarray:
+        """Each node's connected component, from 0."""
+        links = sparse.coo_array((np.ones(self.n_edges, bool), self.edges), (self.n_nodes,) * 2)
+        return connected_components(links, directed=False)[1]
 
     def local_order(self) -> np.ndarray:
         """The nodes in an order that keeps neighbours close, and so in the processor's cache."""

@@ -1,18 +1,17 @@
 """Nearest neighbours, and the connected graph that they span."""
 
-from collections.abc import Iterator
-
 import numpy as np
 import scipy.sparse as sp
 from scipy.sparse.csgraph import connected_components, minimum_spanning_tree
 
 from horotree.errors import InputError
 from horotree.graphs.graph import Graph, pair_keys
-from horotree.graphs.search import Floats, Indices, Points, PointSet, tangent_vectors
+from horotree.graphs.search import Floats, Indices, Points, PointSet
 
 LISTED = 12  # neighbours listed at least, since each one spares the spanning tree some searches
 EXACT_UP_TO = 20_000
-CELL_ROWS, CELLS_PER_ROW = 400, 12
+ROUGH_RECALL = 0.7  # enough where any near rows will do
+CELL_ROWS, MOST_CELLS_PER_ROW, PROBES = 400, 100, 300
 
 
 def nearest_neighbours(points: Points, k: int, curvature: float = 0.0) -> tuple[Indices, Floats]:
@@ -46,42 +45,42 @@ def neighbour_graph(
     return Graph(n, edges, space.lengths(edges))
 
 
-def quick_neighbour_graph(
-    points: Points, k: int, curvature: float, rng: np.random.Generator
-) -> Graph:
-    """An edge from each row to k near ones, weighted by distance. It may be disconnected.
+def quick_neighbours(
+    points: Points, k: int, curvature: float, rng: np.random.Generator, recall: float = 0.97
+) -> tuple[Indices, Floats]:
+    """Like `nearest_neighbours`, but beyond 20,000 rows only about the share `recall` are true.
 
-    Up to 20,000 rows they are the nearest. Beyond, each row is offered to the cells of its 12
-    nearest landmarks and searches only the first, so a search meets about 5,000 rows for any N.
+    Each row is then offered to the cells of its nearest landmarks, and searches only the first.
+    A sample shows how many offers that recall takes; there are at most 100, so a search meets at
+    most about 40,000 rows for any N. Places left over hold -1 and infinity.
     """
-    n, edges, lengths = points.shape[0], [], []
-    for offered, queries in _cells(points, curvature, rng):
-        space = PointSet(points[offered], curvature)
-        found, gaps = space.search(queries, min(k, n - 1), groups=np.arange(space.size))
-        row, place = np.nonzero(found >= 0)
-        edges.append(offered[np.stack([queries[row], found[row, place]])])
-        lengths.append(space.distances(gaps[row, place]))
-    return Graph.from_edges(np.hstack(edges), n, np.concatenate(lengths))
+    space = PointSet(points, curvature)
+    rows, k = np.arange(space.size), min(k, space.size - 1)
+    if space.size <= EXACT_UP_TO:
+        found, gaps = space.search(rows, k, rows)
+        return found, space.distances(gaps)
+    landmarks = np.sort(rng.permutation(rows)[: space.size // CELL_ROWS])
+    probes, most = rng.permutation(rows)[:PROBES], min(MOST_CELLS_PER_ROW, len(landmarks))
+    wanted = space.nearest_of(landmarks, space.search(probes, k, rows)[0].ravel(), most)
+    reached = wanted == np.repeat(space.nearest_of(landmarks, probes, 1), k, axis=0)
+    n_offers = min(most, 1 + int((reached.sum(axis=0).cumsum() < recall * len(wanted)).sum()))
 
-
-def _cells(
-    points: Points, curvature: float, rng: np.random.Generator
-) -> Iterator[tuple[Indices, Indices]]:
-    """The rows offered to each cell, and the places among them of the rows that search it."""
-    n = points.shape[0]
-    if n <= EXACT_UP_TO:
-        yield np.arange(n), np.arange(n)
-        return
-    from sklearn.neighbors import NearestNeighbors
-
-    flat = tangent_vectors(points, curvature)
-    flat = flat / (abs(flat).max() or 1)
-    landmarks = NearestNeighbors(algorithm="brute").fit(flat[rng.permutation(n)[: n // CELL_ROWS]])
-    cells = landmarks.kneighbors(flat, CELLS_PER_ROW, return_distance=False).ravel()
+    cells = space.nearest_of(landmarks, rows, n_offers).ravel()
+    found, gaps = np.empty((space.size, k), np.int64), np.empty((space.size, k))
     for offers in np.split(np.argsort(cells, kind="stable"), np.cumsum(np.bincount(cells))):
-        offered, rank = np.divmod(offers, CELLS_PER_ROW)
-        if (rank == 0).any():
-            yield offered, np.flatnonzero(rank == 0)
+        offered, rank = np.divmod(offers, n_offers)
+        if len(queries := offered[rank == 0]):
+            found[queries], gaps[queries] = space.search(queries, k, rows, offered)
+    return found, space.distances(gaps)
+
+
+def quick_neighbour_graph(
+    points: Points, k: int, curvature: float, rng: np.random.Generator, recall: float = 0.97
+) -> Graph:
+    """An edge from each row to its `quick_neighbours`, weighted by distance. It may fall apart."""
+    found, distances = quick_neighbours(points, k, curvature, rng, recall)
+    edges = np.stack([np.nonzero(found >= 0)[0], found[found >= 0]])
+    return Graph.from_edges(edges, len(found), distances[found >= 0])
 
 
 def _lists(space: PointSet, k: int) -> tuple[Indices, Floats]:

@@ -9,6 +9,7 @@ the pairs that the bounds cannot rule out are then measured, in float64 and from
 Rounding can therefore cost time, but never a neighbour.
 """
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -49,7 +50,7 @@ class PointSet:
         self.curvature = curvature
         self.stretch = _stretch(x, curvature)
         # Dividing by a power of two is exact, and keeps squares from overflowing or vanishing.
-        self.exponent = int(np.frexp(np.abs(values).max(initial=0.0))[1])
+        self.exponent = int(np.frexp(max(values.max(initial=0), -values.min(initial=0)))[1])
         np.ldexp(values, -self.exponent, out=values)
 
         if sparse:
@@ -57,28 +58,46 @@ class PointSet:
             width = int(np.diff(x.indptr).max())
         else:
             self._rows = values, width * np.arange(self.size + 1), np.empty(0, np.int64)
-            x = x - np.median(x[:: 1 + self.size // 256], axis=0)  # a shift tightens the bounds
+            # A shift tightens the bounds.
+            centre = np.median(x[:: 1 + self.size // 256], axis=0)
+            x = np.subtract(x, centre, out=np.empty(x.shape, np.float32), casting="same_kind")
         self._left, self._right = _factors(x, self.stretch, width)
-        self._block = max(BLOCK_ENTRIES // self.size, min(32 + width // 2, 512))
+        self._least_block = min(32 + width // 2, 512)
 
-    def search(self, queries: Indices, k: int, groups: Indices) -> tuple[Indices, Floats]:
+    def search(
+        self, queries: Indices, k: int, groups: Indices, among: Indices | None = None
+    ) -> tuple[Indices, Floats]:
         """For each query row, the k nearest rows outside its own group, and their gaps.
 
-        Places left over hold -1 and infinity.
+        Only the sorted rows `among` are searched, if given. Places left over hold -1 and infinity.
         """
+        among = np.arange(self.size) if among is None else among
         found = np.full((len(queries), k), -1)
         gaps = np.full(found.shape, np.inf)
-        for start in range(0, len(queries), self._block):
-            block = slice(start, start + self._block)
-            left = self._left[queries[block]]
-            if sp.issparse(left):
-                bounds = np.ascontiguousarray((self._right @ left.T.toarray()).T)
-            else:
-                bounds = left @ self._right.T
-            _select(
-                bounds, queries[block], groups, self._rows, self.stretch, found[block], gaps[block]
-            )
+        for block, bounds in self._bounds(queries, among):
+            results = found[block], gaps[block]
+            _select(bounds, queries[block], among, groups, self._rows, self.stretch, *results)
         return found, gaps
+
+    def nearest_of(self, among: Indices, queries: Indices, k: int) -> NDArray[np.integer]:
+        """For each query row, the places in `among` of its k nearest, up to float32 rounding."""
+        places = np.empty((len(queries), k), np.min_scalar_type(len(among)))
+        for block, bounds in self._bounds(queries, among):
+            best = np.argpartition(bounds, k - 1)[:, :k]
+            places[block] = np.take_along_axis(
+                best, np.take_along_axis(bounds, best, 1).argsort(), 1
+            )
+        return places
+
+    def _bounds(self, queries: Indices, among: Indices) -> Iterator[tuple[slice, NDArray]]:
+        right = self._right[among] if len(among) < self.size else self._right
+        step = max(BLOCK_ENTRIES // len(among), self._least_block)
+        for start in range(0, len(queries), step):
+            left = self._left[queries[block := slice(start, start + step)]]
+            if sp.issparse(left):
+                yield block, np.ascontiguousarray((right @ left.T.toarray()).T)
+            else:
+                yield block, left @ right.T
 
     def lengths(self, pairs: Indices) -> Floats:
         """The distance between the two rows in each column of `pairs`."""
@@ -96,8 +115,12 @@ def tangent_vectors(points: Points, curvature: float) -> Points:
     if curvature == 0:
         return points
     x = sp.csr_array(points, dtype=float) if sp.issparse(points) else np.asarray(points, float)
-    radii = np.clip(np.sqrt(curvature * (x * x).sum(axis=1)), 1e-8, np.nextafter(1, 0))
+    radii = np.clip(np.sqrt(curvature * _squares(x)), 1e-8, np.nextafter(1, 0))
     return sp.diags_array(np.arctanh(radii) / radii) @ x
+
+
+def _squares(x: Points) -> Floats:
+    return (x * x).sum(axis=1) if sp.issparse(x) else np.einsum("ij,ij->i", x, x, dtype=float)
 
 
 def _stretch(x: Points, curvature: float) -> Floats:
@@ -107,7 +130,7 @@ def _stretch(x: Points, curvature: float) -> Floats:
         )
     if curvature == 0:
         return np.ones(x.shape[0])
-    room = 1 - curvature * (x * x).sum(axis=1)
+    room = 1 - curvature * _squares(x)
     if (room <= 0).any():
         raise InputError(
             f"row {np.argmin(room)} lies outside the Poincaré ball of radius {curvature**-0.5:.4g}"
@@ -118,18 +141,21 @@ def _stretch(x: Points, curvature: float) -> Floats:
 def _factors(x: Points, stretch: Floats, terms: int) -> tuple[Points, Points]:
     """L and R with (L Rᵀ)ᵢⱼ ≤ sⱼ |xᵢ - xⱼ|², however float32 rounds a sum of that many terms."""
     slack = 2 * (terms + 8) * float(np.finfo(np.float32).eps)
-    squares = (1 - slack) * (x * x).sum(axis=1)[:, None] - 1e-36  # the constant covers underflow
+    squares = (1 - slack) * _squares(x)[:, None] - 1e-36  # the constant covers underflow
     s = stretch[:, None]
-    left, right = [x, squares, np.ones_like(s)], [x * (-2 * s), s, s * squares]
     if sp.issparse(x):
+        left, right = [x, squares, np.ones_like(s)], [x * (-2 * s), s, s * squares]
         return sp.hstack(left, "csr", np.float32), sp.hstack(right, "csr", np.float32)
-    return np.hstack(left, dtype=np.float32), np.hstack(right, dtype=np.float32)
+    far = np.hstack([x, -np.ones_like(s) / 2, -squares / 2], dtype=np.float32)
+    far *= -2 * s
+    return np.hstack([x, squares, np.ones_like(s)], dtype=np.float32), far
 
 
 @njit(cache=True, nogil=True)
 def _select(
     bounds: NDArray[np.float32],
     queries: Indices,
+    among: Indices,
     groups: Indices,
     rows: Rows,
     stretch: Floats,
@@ -144,19 +170,19 @@ def _select(
         likely[:], lowest[:] = -1, np.inf
         j = _next_below(row, 0, lowest[-1])
         while j < len(row):
-            if groups[j] != groups[i]:
+            if groups[among[j]] != groups[i]:
                 _insert(likely, lowest, j, row[j])
             # Strictly below, or a row with many copies would stop at each of them.
             j = _next_below(row, j + 1, np.nextafter(np.float32(lowest[-1]), np.float32(-np.inf)))
 
-        for other in likely:
-            if other >= 0:
-                _insert(found[q], gaps[q], int(other), _gap(rows, stretch, i, int(other)))
-                row[other] = np.inf
+        for place in likely:
+            if place >= 0:
+                _insert(found[q], gaps[q], among[place], _gap(rows, stretch, i, among[place]))
+                row[place] = np.inf
         j = _next_below(row, 0, gaps[q, -1] / stretch[i])
         while j < len(row) and gaps[q, -1] > 0:
-            if groups[j] != groups[i]:
-                _insert(found[q], gaps[q], j, _gap(rows, stretch, i, j))
+            if groups[among[j]] != groups[i]:
+                _insert(found[q], gaps[q], among[j], _gap(rows, stretch, i, among[j]))
             j = _next_below(row, j + 1, gaps[q, -1] / stretch[i])
 
 

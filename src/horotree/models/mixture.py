@@ -6,6 +6,7 @@ from torch import Tensor
 # Added to every variance, as a share of their mean. Without it any nearly constant direction would
 # decide the clusters, and with a very large one this is k-means.
 RIDGE = 0.8
+EVENING_ROUNDS, SINKHORN_STEPS, TEMPERATURE = 12, 15, 3.0
 
 
 def whiten(rows: Tensor) -> Tensor:
@@ -36,9 +37,27 @@ class Mixture:
 
     def assign(self, rows: Tensor) -> Tensor:
         """Each row's likeliest cluster: linear discriminant analysis."""
+        return (self._fits(rows) + self.shares.log().float()).max(dim=1).indices
+
+    def evened(self) -> "Mixture":
+        """Refit with the clusters held to like sizes, by Sinkhorn's scaling of the posteriors.
+
+        That lets a cluster that has split share itself out, and one that holds two groups part.
+        """
+        fit = self
+        for _ in range(EVENING_ROUNDS):
+            odds = (fit._fits(self.rows) / TEMPERATURE).softmax(dim=1).clamp_min(1e-12)
+            favour = torch.ones(len(self.shares))
+            for _ in range(SINKHORN_STEPS):
+                favour = len(odds) / (odds.T @ (len(favour) / (odds @ favour)))
+            fit = Mixture(self.rows, (odds * favour).max(dim=1).indices, len(favour))
+        return fit
+
+    def _fits(self, rows: Tensor) -> Tensor:
+        """The log-density of each row in each cluster, up to a constant for the row."""
         slopes = torch.linalg.solve(self.within, self.means.T)
-        offsets = self.shares.log() - (self.means.T * slopes).sum(dim=0) / 2
-        return torch.addmm(offsets.float(), rows, slopes.float()).max(dim=1).indices
+        offsets = -(self.means.T * slopes).sum(dim=0) / 2
+        return torch.addmm(offsets.float(), rows, slopes.float())
 
     def refined(self, rounds: int) -> "Mixture":
         """Reassign and refit until nothing moves, stopping short of emptying a cluster."""

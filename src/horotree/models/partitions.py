@@ -21,6 +21,8 @@ from horotree.models.signals import Signals, principal_directions
 OWN_HOPS, LEARNED_HOPS = (1, 2, 8), (0, 8)
 STARTS, ROUNDS = 10, 20
 TOLERANCE = 0.1  # how much of the best partition's gain in likelihood a voter may lack
+CLEAR_LEAD = 0.01  # the share of that gain by which one fit must beat the vote
+MOST_REVISED = 200  # clusters
 SAMPLE, VOTING_SAMPLE = 20_000, 2000
 
 
@@ -31,6 +33,7 @@ class Partitions:
         directions = normalize(torch.tensor(tangent, dtype=torch.float32))
         own = _telling(signals)
         self.seed, self.evidence = seed, _evidence(signals, own, directions)
+        self.is_narrow = signals.is_narrow
         self.rows = whiten(self.evidence)
         self.sample = np.random.default_rng(seed).permutation(len(tangent))[: max(SAMPLE, 5 * most)]
         self.views = [
@@ -46,7 +49,21 @@ class Partitions:
         used, gain = ranked[0].merit()
         floor = used, gain - TOLERANCE * abs(gain)
         voters = [fit for fit in ranked[: (len(ranked) + 1) // 2] if fit.merit() >= floor]
-        return consensus(np.stack([self._extend(fit) for fit in voters]), self.sample)
+        clusters = consensus(np.stack([self._extend(fit) for fit in voters]), self.sample)
+        return self._resized(clusters, ranked[0].rows) if 1 < count <= MOST_REVISED else clusters
+
+    def _resized(self, clusters: np.ndarray, rows: Tensor) -> np.ndarray:
+        """Most starts may fall into the same trap, from which evening out the sizes frees them.
+
+        With few features the even fit itself stands, if it is about as likely.
+        """
+        agreed = Mixture(rows, torch.tensor(clusters[self.sample]), int(clusters.max()) + 1)
+        even, (used, gain) = agreed.evened(), agreed.refined(ROUNDS).merit()
+        if self.is_narrow and even.merit() >= (used, gain - TOLERANCE * abs(gain)):
+            return self._extend(even)
+        freed = even.refined(ROUNDS)
+        is_better = freed.merit() > (used, gain + CLEAR_LEAD * abs(gain))
+        return self._extend(freed) if is_better else clusters
 
     def quick(self, count: int) -> np.ndarray:
         """The likeliest of a few fits, which is good enough to choose `count` by."""

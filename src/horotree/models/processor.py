@@ -37,3 +37,4 @@ def reused_memory() -> Iterator[None]:
     finally:
         libc.mallopt(M_TRIM_THRESHOLD, 2 * LARGEST_BLOCK)
         libc.mallopt(M_MMAP_MAX, MAPPINGS)
+        libc.malloc_trim(0)

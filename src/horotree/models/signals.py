@@ -45,9 +45,14 @@ class Signals:
         return content if content.any() else self.structure
 
     @property
+    def is_wide(self) -> bool:
+        """Whether there are so many features that they fill the network's input alone."""
+        return self.own.shape[1] + MODES > WIDTH
+
+    @property
     def is_narrow(self) -> bool:
         """Whether there are features, but so few that the structure fits in beside them."""
-        return self.own.shape[1] + MODES <= WIDTH and self.own is not self.structure
+        return not self.is_wide and self.own is not self.structure
 
     def inputs(self) -> Tensor:
         """The network's input. A few features cannot tell nodes apart, so structure is added."""

@@ -10,7 +10,6 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
@@ -47,7 +46,7 @@ def consensus_graph(
     typical = float(np.median(lengths[lengths > 0])) if lengths.any() else 1.0
     links = _link(lengths / typical)
     walk = _lazy_walk(Graph(n, distances.edges, links))
-    component = _components(distances) if measure is None else np.zeros(n, int)
+    component = distances.components() if measure is None else np.zeros(n, int)
     coordinates = _principal(_diffused_noise(walk, rng) if points is None else points, rng)
 
     edges, hints = distances.edges, np.empty((n, 0))
@@ -66,7 +65,7 @@ def consensus_graph(
         ends, strengths = np.hstack([edges[:, kept], far]), np.append(links[kept], _link(spans))
         total += votes[linked_ward(view, ends, strengths, power).lca(pairs)]
 
-    twins = _components(distances.keep_edges(lengths == 0))
+    twins = distances.keep_edges(lengths == 0).components()
     total[twins[pairs[0]] == twins[pairs[1]]] = 0
     return Graph(n, pairs, total / N_TREES)
 
@@ -114,7 +113,7 @@ def _lazy_walk(links: Graph) -> sparse.csr_array:
 
 def _principal(points: Points, rng: np.random.Generator) -> Floats:
     """Centred coordinates of moderate scale, on at most `WIDTH` principal axes."""
-    x = points.astype(float) / (abs(points).max() or 1)
+    x = points / np.float64(max(points.max(), -points.min()) or 1)
     if not sparse.issparse(x):
         x -= x.mean(axis=0)
     if sparse.issparse(x) or x.shape[1] > WIDTH:
@@ -131,10 +130,6 @@ def _diffused_noise(walk: sparse.csr_array, rng: np.random.Generator) -> Floats:
     for _ in range(32):
         x = walk @ x
     return x
-
-
-def _components(graph: Graph) -> Integers:
-    return connected_components(Graph(graph.n_nodes, graph.edges).adjacency(), directed=False)[1]
 
 
 def _far_pairs(component: Integers, rng: np.random.Generator) -> Integers:
