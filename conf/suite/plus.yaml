@@ -63,7 +63,7 @@ methods:
   plus_no_noise: {_target_: *plus, title: No noise, noise: 0.0}
   plus_one_radius: {_target_: *plus, title: One radius, learn_radius: false}
   plus_kmeans: {_target_: *plus, title: k-means on the embedding, refine_clusters: false}
-  plus_no_self_training: {<<: *plus, title: Without self-training, self_train: false}
+  plus_no_self_training: {_target_: *plus, title: No self-training, self_train: false}
 
 experiments:
   link_prediction:

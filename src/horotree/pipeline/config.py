@@ -17,6 +17,7 @@ from pydantic import (
     ValidationError,
     model_validator,
 )
+from yaml import YAMLError
 
 from horotree.errors import InputError
 from horotree.estimators.parameters import Device
@@ -158,7 +159,7 @@ def load_config(suite: str, overrides: Sequence[str] = ()) -> Config:
         if unknown := sorted(tree["tuned"].keys() - _group("tuned")):
             raise InputError(f"tuned.{unknown[0]}: there is no such file in conf/tuned")
         return Config.model_validate({**tree, "suite": suite})
-    except (HydraException, OmegaConfBaseException) as error:
+    except (HydraException, OmegaConfBaseException, YAMLError) as error:
         raise InputError(f"the configuration cannot be read: {error}") from None
     except ValidationError as error:
         raise InputError("\n".join(map(_explain, error.errors()))) from None
