@@ -7,13 +7,12 @@ the first, in a process of its own; memory is that process's peak, libraries and
 """
 
 import argparse
-import multiprocessing
-import resource
 import time
 from statistics import geometric_mean, median
 
 import numpy as np
 import torch
+from measuring import in_own_process, peak_gigabytes
 from plain_hgcae import PlainHGCAE
 from scipy import sparse
 from sklearn.metrics import average_precision_score, roc_auc_score
@@ -91,13 +90,8 @@ def measure(version, job, threads):
     try:
         version(job.estimator(device="cpu"), job.data.features, graph, validation)
     except Enough as enough:
-        return enough.args[0], resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
+        return enough.args[0], peak_gigabytes()
     raise RuntimeError("training ended before it was timed")
-
-
-def in_own_process(function, *arguments):
-    with multiprocessing.get_context("fork").Pool(1) as pool:
-        return pool.apply(function, arguments)
 
 
 def cells(datasets, overrides):

@@ -16,6 +16,14 @@ def listing(folder):
     return sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*"))
 
 
+def test_what_a_killed_run_left_in_an_empty_folder_does_not_block_the_next(tmp_path):
+    (tmp_path / ".partial-abc/new").mkdir(parents=True)
+    (tmp_path / ".partial-abc/new/embedding.csv").write_text("half")
+    with results_folder(tmp_path, "embed", {}) as folder:
+        (folder / "a.csv").write_text("whole")
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["a.csv", "metrics.json"]
+
+
 def test_a_folder_is_replaced_whole_or_not_at_all(tmp_path):
     write(tmp_path / "out", "first")
     with pytest.raises(KeyboardInterrupt):

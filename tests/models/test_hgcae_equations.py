@@ -124,3 +124,31 @@ def test_weight_dropout_drops_the_stated_share_and_keeps_the_mean():
     assert (dropped == 0).float().mean().item() == pytest.approx(0.7, abs=0.01)
     assert dropped.mean().item() == pytest.approx(1, abs=0.02)
     assert layer.eval()._dropped_weight().eq(1).all()
+
+
+@pytest.mark.parametrize("settings", [{}, {"learn_curvature": True, "hidden": (64,), "dim": 2}])
+def test_a_step_asks_the_device_for_no_value_and_no_size(settings):
+    class Operators(TorchDispatchMode):
+        def __torch_dispatch__(self, operator, types, args=(), kwargs=None):
+            tags = {torch.Tag.data_dependent_output, torch.Tag.dynamic_output_shape}
+            # Indexing is tagged for the sake of boolean masks.
+            by_number = operator == torch.ops.aten.index.Tensor and all(
+                index is None or index.dtype == torch.int64 for index in args[1]
+            )
+            if tags & set(operator.tags) and not by_number:
+                waits.append(operator)
+            return operator(*args, **(kwargs or {}))
+
+    waits, (model, _) = [], build(*random_problem(), **settings)
+    with Operators():
+        model.loss(model.sampler()).backward()
+    assert not waits
+
+
+def test_validating_without_dropout_leaves_training_as_it_was():
+    features, graph = random_problem()
+    settings = {"dropout": 0.0, "max_epochs": 6, "n_clusters": 2}
+    alone = HGCAE(**settings).fit(features, graph=graph)
+    validation = graph.edges[:, :5], np.array([[0, 1, 2], [27, 28, 29]])
+    checked = HGCAE(**settings).fit(features, graph=graph, validation=validation)
+    assert checked.history_["loss"] == pytest.approx(alone.history_["loss"], rel=1e-5)

@@ -49,6 +49,11 @@ def test_a_resumed_search_writes_its_best_trial_as_an_overlay(tracked):
     assert job.settings["parameters"].keys() > {"hidden", "curvature", "feature_weight"}
 
 
+def test_a_method_with_one_hidden_width_is_searched_too(tracked):
+    tuning.tune("links", "pair", "hgcae_plus", ["methods.hgcae_plus.effort=0.02"], 1, 1, 8)
+    assert tracked[0]["parameters"]["hidden"] == 8
+
+
 def test_the_search_for_clusters_never_reads_the_labels(inside, tracked):
     tuning.tune("clusters", "pair", "gae", ["methods.gae.max_epochs=3"], 2, 1, 16)
     data = Dataset.load(inside.file)

@@ -21,8 +21,24 @@ def test_a_published_number_stands_in_its_own_column_marked_as_quoted():
 
 
 def test_each_published_cell_stands_once_with_its_source():
-    assert not published().duplicated(KEY).any()
-    assert published()[["value", "source"]].notna().all(axis=None)
+    numbers = published("hgcae", "ultrametric", "context")
+    assert not numbers.duplicated(KEY).any()
+    assert numbers[["quoted", "quoted_from"]].notna().all(axis=None)
+
+
+def test_a_rival_that_is_not_run_shows_only_its_quoted_number():
+    rows = [("image_clustering", "pica_imagenet10", "mine", "acc", 0.5)]
+    table = readable(summarise(pd.DataFrame(rows, columns=[*KEY, "value"])), {}, {})
+    rival = table.set_index("Method").loc["DCCM"]
+    assert rival[["Seeds", "ACC", "ACC (quoted)"]].tolist() == ["not run", "", "0.710"]
+
+
+def test_a_claim_about_errors_holds_where_they_fall():
+    rows = [("e", "d", "new", "error", seed, 0.1 + seed / 1000) for seed in range(3)]
+    rows += [("e", "d", "old", "error", seed, 0.2) for seed in range(3)]
+    claim = {"text": "New is better", "metric": "error", "better": "e.new", "than": "e.old"}
+    table = judge(pd.DataFrame(rows, columns=[*KEY, "seed", "value"]), [claim], {})
+    assert table["It"].tolist() == ["holds"]
 
 
 def test_a_verdict_allows_two_deviations_or_a_hundredth():
@@ -40,6 +56,6 @@ def test_a_claim_is_judged_on_paired_seeds(shift, finding):
     rows += [("e", "d", "old", "acc", seed, value) for seed, value in enumerate(old)][::-1]
     claim = {"text": "New is better", "metric": "acc", "better": "e.new", "than": "e.old"}
     low, high = ttest_rel(new, old).confidence_interval()
-    table = judge(pd.DataFrame(rows, columns=[*KEY, "seed", "value"]), {"new": claim}, {})
+    table = judge(pd.DataFrame(rows, columns=[*KEY, "seed", "value"]), [claim], {})
     difference = f"ACC {shift:+.3f} ± {(high - low) / 2:.3f}"
     assert table.to_numpy().tolist() == [["New is better", "d", "4", difference, finding]]

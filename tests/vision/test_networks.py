@@ -85,6 +85,20 @@ def test_vgg_learns_digits_and_repeats_the_chosen_ones(digits):
     assert model.score(images[150:], labels[150:]) > 0.8
 
 
+def test_gamma_is_chosen_on_training_images_that_its_trial_did_not_see(digits, monkeypatch):
+    trials = []
+
+    def score(model, images, labels):
+        trials.append((len(model.model_.images), len(images)))
+        return -abs(model.focal_gamma - 1)
+
+    monkeypatch.setattr(VGGClassifier, "score", score)
+    model = VGGClassifier(width=2, size=32, max_epochs=1, focal_gamma=[0.5, 1.0, 2.0])
+    assert model.fit(digits[0][:50], digits[1][:50]).focal_gamma_ == model.model_.gamma == 1
+    assert trials == [(40, 10)] * 3
+    assert len(model.model_.images) == 50
+
+
 @pytest.mark.parametrize(
     ("model", "width"),
     [(CAE(size=32, dim=6), 6), (PICA(size=8, n_clusters=3), 3)],
@@ -93,6 +107,7 @@ def test_vgg_learns_digits_and_repeats_the_chosen_ones(digits):
 def test_feature_networks_lower_their_loss(digits, model, width):
     model.set_params(width=4, max_epochs=3, learning_rate=0.003).fit(digits[0])
     assert model.history_["loss"][-1] < model.history_["loss"][0]
+    assert all(w.grad is None or w.grad.abs().max() < 1e3 for w in model.model_.parameters())
     features = model.transform(digits[0])
     assert features.shape == (192, width)
     np.testing.assert_allclose(model.transform(digits[0][:5]), features[:5], atol=1e-4)

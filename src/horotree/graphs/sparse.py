@@ -25,7 +25,7 @@ from horotree.graphs.graph import Graph
 
 @dataclass(frozen=True, eq=False)
 class Pattern:
-    """The distinct entries (`rows`, `columns`) of a matrix, in row-major order."""
+    """The entries (`rows`, `columns`) of a matrix, in row-major order."""
 
     rows: Tensor
     columns: Tensor
@@ -33,15 +33,20 @@ class Pattern:
 
     @classmethod
     def of_pairs(cls, pairs: Tensor, n_nodes: int) -> tuple[Self, Tensor]:
-        """The pattern of (2, P) pairs in any order, and each pair's place in it."""
-        keys, places = torch.unique(pairs[0] * n_nodes + pairs[1], return_inverse=True)
+        """The pattern of (2, P) pairs in any order, and each pair's first place in it.
+
+        Repeats stay in, since a GPU would have to wait for the host to learn how many are left.
+        """
+        given = pairs[0] * n_nodes + pairs[1]
+        keys = given.sort().values
+        places = torch.searchsorted(keys, given)
         return cls(keys // n_nodes, keys % n_nodes, (n_nodes, n_nodes)), places
 
     @cached_property
     def offsets(self) -> Tensor:
         """Row i owns the entries from offsets[i] up to offsets[i + 1]."""
-        counts = torch.bincount(self.rows, minlength=self.shape[0])
-        return torch.cat([counts.new_zeros(1), counts.cumsum(0)])
+        counts = self.rows.new_zeros(self.shape[0] + 1)
+        return counts.scatter_add_(0, self.rows + 1, torch.ones_like(self.rows)).cumsum(0)
 
     @cached_property
     def transposed(self) -> tuple["Pattern", Tensor]:
@@ -69,8 +74,9 @@ class Neighbourhoods:
         n, edges = graph.n_nodes, torch.as_tensor(graph.edges, device=device)
         loops = torch.arange(n, device=device).expand(2, -1)
         self.all = Pattern.of_pairs(torch.cat([edges, edges.flip(0), loops], dim=1), n)[0]
-        ends = torch.stack([self.all.rows, self.all.columns]).sort(dim=0).values
-        self.upper, self._places = Pattern.of_pairs(ends, n)
+        self.upper = Pattern.of_pairs(torch.cat([edges, loops], dim=1), n)[0]
+        low, high = torch.stack([self.all.rows, self.all.columns]).aminmax(dim=0)
+        self._places = torch.searchsorted(self.upper.rows * n + self.upper.columns, low * n + high)
         self.diagonal = self.upper.offsets[:-1]
 
     def mirror(self, values: Tensor) -> Tensor:

@@ -11,13 +11,11 @@ from torch.nn.functional import softplus
 
 from horotree.graphs.graph import Graph
 from horotree.models.convolutions import Decoder, Encoder
-from horotree.models.gae import AdversarialReconstruction, perceptron
+from horotree.models.gae import ADVERSARIAL_WEIGHT, AdversarialReconstruction, perceptron
 from horotree.models.links import PairSampler, Validation
 
 # The width of the kernel around each prototype, and the rows that a discriminator sees per step.
 BANDWIDTH, JUDGED_ROWS = 0.7, 128
-# The authors take five plain steps for each adversarial one.
-ADVERSARIAL_WEIGHT = 1 / 6
 
 
 def diverse_nodes(graph: Graph, count: int, rng: np.random.Generator) -> np.ndarray:

@@ -14,6 +14,8 @@ with warnings.catch_warnings(action="ignore", category=FutureWarning):  # about 
     from torch_geometric.nn import ARGA, ARGVA, GAE, VGAE
 
 DISCRIMINATOR_RATE = 0.001
+# The authors of ARGA and of DBGAN take five plain steps for each adversarial one.
+ADVERSARIAL_WEIGHT = 1 / 6
 
 
 class EdgeReconstruction(LinkModel):
@@ -60,7 +62,7 @@ class AdversarialReconstruction(EdgeReconstruction):
         self.network.discriminator.requires_grad_(False)
         disguise = self.network.reg_loss(z)
         self.network.discriminator.requires_grad_(True)
-        return disguise + self.network.discriminator_loss(z)
+        return ADVERSARIAL_WEIGHT * (disguise + self.network.discriminator_loss(z))
 
 
 def perceptron(*widths: int) -> nn.Sequential:

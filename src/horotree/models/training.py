@@ -25,6 +25,7 @@ from horotree.progress import History, epoch_listener
 
 # A checkpoint is written once training has run this many times as long as the last one took.
 CHECKPOINT_GAP = 50
+LOGGERS = [logging.getLogger(name) for name in ("pytorch_lightning", "lightning_fabric")]
 
 
 class Trainable(nn.Module):
@@ -228,6 +229,11 @@ class _ResumableLoop(_Loop):
         self.seed = int(torch.randint(2**30, ()))
         self.history.update(checkpoints.read_history(checkpoint))
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A spawned process starts by unpickling its loop, and has no other work than this."""
+        super().__setstate__(state)
+        _silence_lightning()
+
     def configure_optimizers(self) -> Any:
         optimiser = self.model.optimiser()
         if self.history["loss"]:
@@ -256,15 +262,19 @@ class _ResumableLoop(_Loop):
 
 @contextmanager
 def _quiet_lightning() -> Iterator[None]:
-    """Hold back Lightning's advice on hardware and data loaders, which is not for our users."""
-    loggers = [logging.getLogger(name) for name in ("pytorch_lightning", "lightning_fabric")]
-    levels = [logger.level for logger in loggers]
+    """`_silence_lightning` inside the block."""
+    levels = [logger.level for logger in LOGGERS]
     try:
-        for logger in loggers:
-            logger.setLevel(logging.ERROR)
         with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", module="pytorch_lightning|lightning_fabric")
+            _silence_lightning()
             yield
     finally:
-        for logger, level in zip(loggers, levels, strict=True):
+        for logger, level in zip(LOGGERS, levels, strict=True):
             logger.setLevel(level)
+
+
+def _silence_lightning() -> None:
+    """Hold back Lightning's advice on hardware and data loaders, which is not for our users."""
+    warnings.filterwarnings("ignore", module="pytorch_lightning|lightning_fabric")
+    for logger in LOGGERS:
+        logger.setLevel(logging.ERROR)

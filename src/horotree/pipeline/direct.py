@@ -13,6 +13,13 @@ from horotree.pipeline.runner import run_job
 
 def prepared_job(stage: str, dataset: str, method: str, overrides: Sequence[str] = ()) -> Job:
     """The job is not run. Its data is kept with that of the `graphs` suite."""
+    return prepared_plan(stage, dataset, method, overrides)[1]
+
+
+def prepared_plan(
+    stage: str, dataset: str, method: str, overrides: Sequence[str] = ()
+) -> tuple[Plan, Job]:
+    """The same job, and the plan that it is part of."""
     alone = {stage: Experiment(stage=stage, datasets=[dataset], methods=[method])}
     config = load_config("graphs", overrides).model_copy(
         update={"experiments": alone, "only": Only()}
@@ -25,4 +32,4 @@ def prepared_job(stage: str, dataset: str, method: str, overrides: Sequence[str]
     for earlier in upstream:
         if not earlier.result.exists():
             run_job(earlier)
-    return job
+    return plan, job

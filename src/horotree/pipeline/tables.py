@@ -11,15 +11,17 @@ from horotree.report.tables import KEY, readable, summarise, write_tables
 
 
 def rebuild(runs_file: Path, folder: Path) -> list[str]:
-    """Write a table per experiment and one of the HGCAE paper's claims; return their names."""
-    runs, config = _read(runs_file), load_config("graphs")
+    """Write a table per experiment and one of the suites' claims; return their names."""
+    runs, config, plus = _read(runs_file), load_config("paper"), load_config("plus")
+    config = config.model_copy(update={"methods": plus.methods | config.methods})
+    stated = [claim.model_dump() for claim in (*config.claims.values(), *plus.claims.values())]
     datasets = {name: config.dataset_title(name) for name in set(runs["dataset"])}
     methods = {name: config.method_title(name) for name in set(runs["method"])}
     tables = {}
     for name, rows in runs.groupby("experiment", sort=False):
         summary = summarise(rows)
         tables[name] = summary, readable(summary, datasets, methods)
-    if len(claims := judge(runs, config.model_dump()["claims"], datasets)):
+    if len(claims := judge(runs, stated, datasets)):
         tables["claims"] = claims, claims
     for name, (numbers, text) in tables.items():
         write_tables(folder / name, numbers, text)

@@ -16,9 +16,8 @@ from horotree.evaluation.metrics import link_scores
 from horotree.files import write_text
 from horotree.graphs.splits import split_edges
 from horotree.models.clustering import modularity
-from horotree.pipeline.config import load_config
 from horotree.pipeline.digests import digest
-from horotree.pipeline.direct import prepared_job
+from horotree.pipeline.direct import prepared_plan
 from horotree.pipeline.job import Job, Run
 from horotree.pipeline.runner import write_result
 from horotree.pipeline.tracking import Tracker
@@ -57,16 +56,13 @@ def tune(
 
     What the method's own keys fix is not searched. The same call goes on where it was stopped.
     """
-    job = prepared_job(stage, dataset, method, overrides)
+    plan, job = prepared_plan(stage, dataset, method, overrides)
     if job.data.graph is None:
         raise InputError(f"{dataset} has no graph to judge trials by; give it `neighbours`")
-    free = (
-        job.estimator().get_params().keys()
-        - load_config("graphs", overrides).methods[method].settings.keys()
-    )
-    if not (
-        space := {key: choices for key, choices in search_space(max_width).items() if key in free}
-    ):
+    defaults = job.estimator().get_params()
+    free = defaults.keys() - plan.config.methods[method].settings.keys()
+    space = {key: choices for key, choices in search_space(max_width).items() if key in free}
+    if not space:
         raise InputError(f"{method} has none of the settings that the search covers")
 
     FOLDER.mkdir(parents=True, exist_ok=True)
@@ -83,7 +79,9 @@ def tune(
     ) < trials:
         study.sampler = optuna.samplers.RandomSampler(seed=number)
         trial = study.ask()
-        drawn = _settings({key: trial.suggest_categorical(key, space[key]) for key in space})
+        drawn = _shaped(
+            {key: trial.suggest_categorical(key, space[key]) for key in space}, defaults
+        )
         name = f"{job.name}.trial{number}-{study.study_name}"
         settings = job.settings | {"parameters": job.settings["parameters"] | drawn}
         attempt = replace(job, folder=f"{FOLDER.as_posix()}/jobs/{stage}/{name}", settings=settings)
@@ -102,7 +100,8 @@ def tune(
     if not study.get_trials(states=(TrialState.COMPLETE,)):
         raise TrainingError("every trial diverged")
     path = Path("conf/overlay", f"{method}_{dataset}_{stage}.yaml")
-    cell = {"methods": {method: {"cells": {stage: {dataset: _settings(study.best_params)}}}}}
+    best = _shaped(study.best_params, defaults)
+    cell = {"methods": {method: {"cells": {stage: {dataset: best}}}}}
     head = (
         f"# @package _global_\n# The best of {number} trials, with score {study.best_value:.4f}.\n"
     )
@@ -110,8 +109,10 @@ def tune(
     return path
 
 
-def _settings(drawn: dict[str, Any]) -> dict[str, Any]:
-    return {key: [value] if key == "hidden" else value for key, value in drawn.items()}
+def _shaped(drawn: dict[str, Any], defaults: dict[str, Any]) -> dict[str, Any]:
+    """A width becomes a list of one where the method takes a width for each layer."""
+    layers = {key for key in drawn if isinstance(defaults[key], list | tuple)}
+    return {key: [value] if key in layers else value for key, value in drawn.items()}
 
 
 def _judge(job: Job, seed: int) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 """A paper's claims, each held against the runs as a difference between two methods."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -12,10 +12,10 @@ HEADINGS = ["Claim", "Data set", "Seeds", "Difference", "It"]
 LOWER_IS_BETTER = {"error", "dasgupta"}
 
 
-def judge(runs: pd.DataFrame, claims: Mapping[str, Any], titles: Mapping[str, str]) -> pd.DataFrame:
+def judge(runs: pd.DataFrame, claims: Iterable[Any], titles: Mapping[str, str]) -> pd.DataFrame:
     """A row of text for each claim and each data set on which both of its sides have run."""
     rows = []
-    for claim in claims.values():
+    for claim in claims:
         of_metric = runs[runs["metric"] == claim["metric"]]
         first, second = (
             of_metric[of_metric["experiment"] + "." + of_metric["method"] == claim[side]]

@@ -36,7 +36,9 @@ def _write(folder: Path, suite: Suite) -> None:
     runs = pd.concat([s.runs for s in sections]) if sections else pd.DataFrame(columns=COLUMNS)
     write_text(folder / "runs.csv", runs.to_csv(index=False))
     cells = [cell for section in sections for cell in section.cells]
-    if len(claims := judge(runs, suite.claims, {c.dataset: c.dataset_title for c in cells})):
+    if len(
+        claims := judge(runs, suite.claims.values(), {c.dataset: c.dataset_title for c in cells})
+    ):
         write_tables(folder / "tables/claims", claims, claims)
     datasets = sizes(cells)
     write_tables(folder / "tables/datasets", datasets, datasets)

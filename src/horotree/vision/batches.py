@@ -1,6 +1,7 @@
 """Images from uint8 arrays to network input, augmented a batch at a time."""
 
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from typing import Any
 
 import torch
@@ -51,7 +52,9 @@ def mixed_precision(device: torch.device) -> torch.autocast:
 
 def quickly(network: Callable[[Tensor], Tensor], x: Tensor) -> Tensor:
     """The network's output for a training step, as float32 for the loss."""
-    with mixed_precision(x.device):
+    # Smaller images shrink to one pixel before ResNet's last stride, where oneDNN's bfloat16
+    # convolution leaves part of the gradient unwritten.
+    with mixed_precision(x.device) if x.shape[-1] >= 16 else nullcontext():
         return network(x.contiguous(memory_format=torch.channels_last)).float()
 
 
