@@ -34,6 +34,12 @@ def test_the_embedders_clusters_are_a_cut_of_the_tree(labels):
     assert rand_score(fcluster(linkage, labels.max() + 1, "maxclust"), labels) == 1
 
 
+def test_a_large_cluster_that_falls_apart_among_its_neighbours_stays_one_branch(monkeypatch):
+    monkeypatch.setattr("horotree.analysis.hierarchy.EXACT_UP_TO", 10)
+    halves = BLOBS % 2
+    assert rand_score(fit_hierarchy(embedder(halves), None, 0).clusters, halves) == 1
+
+
 def test_near_clusters_join_first_and_numbers_last_through_cuts():
     hierarchy = fit_hierarchy(embedder(BLOBS), None, 0)
     assert rand_score(hierarchy.cut(2), BLOBS // 2) == 1

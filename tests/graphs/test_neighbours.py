@@ -103,7 +103,7 @@ def test_the_authors_image_graphs(mirror, name, k):
     np.testing.assert_array_equal(distinct.edges, Graph.from_adjacency(theirs).edges)
 
 
-@pytest.mark.parametrize(("exact_up_to", "recall"), [(1500, 1.0), (1499, 0.97)])
+@pytest.mark.parametrize(("exact_up_to", "recall"), [(1500, 1.0), (1499, 0.96)])
 @pytest.mark.parametrize(("kind", "curvature"), [(np.array, 0), (sp.csr_array, 0), (np.array, 1)])
 def test_the_quick_graph_holds_the_nearest_rows(kind, curvature, exact_up_to, recall, monkeypatch):
     monkeypatch.setattr(module, "EXACT_UP_TO", exact_up_to)

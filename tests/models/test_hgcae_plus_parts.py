@@ -20,6 +20,7 @@ from horotree.models.clustering import choose_cluster_count
 from horotree.models.hgcae_plus import Encoder, HiddenEdges, lift
 from horotree.models.mixture import Mixture, whiten
 from horotree.models.partitions import consensus
+from horotree.models.self_training import self_trained
 from horotree.models.signals import Signals, content_signals
 
 
@@ -124,3 +125,30 @@ def test_close_non_edges_against_all_pairs(rng, monkeypatch, leaf, recall):
     found = pair_keys(pairs.close_non_edges(points, 1.0, graph, 300, seed=0), 600)
     assert len(set(found)) == 300
     assert np.isin(found, pair_keys(closest, 600)).mean() >= recall
+
+
+def test_evening_out_the_sizes_frees_a_fit_that_refining_leaves_trapped():
+    points, groups = make_blobs(
+        300, centers=[[0, 0], [4, 0], [16, 0]], cluster_std=0.7, random_state=0
+    )
+    # Two groups share a cluster, and the third is split.
+    trapped = torch.tensor(np.where(groups < 2, 0, 1 + (points[:, 1] > 0)))
+    fit = Mixture(whiten(torch.tensor(points, dtype=torch.float32)), trapped, 3)
+    assert fit.refined(20).shares.max() > 0.6
+    assert fit.evened().shares.max() < 0.4
+
+
+def test_self_training_mends_stray_nodes_and_empties_no_cluster(rng):
+    groups = np.arange(300) % 3
+    words = sparse.csr_array(
+        rng.random((300, 150)) < np.where(groups[:, None] == groups[:150], 0.3, 0.05)
+    )
+    ends = rng.integers(300, size=(2, 2000))
+    signals = Signals(
+        words.astype(float), Graph.from_edges(ends[:, np.equal(*groups[ends])], 300), 0
+    )
+    tangent = rng.normal(size=(300, 8))
+    noisy = np.where(rng.random(300) < 0.2, rng.integers(3, size=300), groups)
+    np.testing.assert_array_equal(self_trained(signals, tangent, noisy), groups)
+    with_a_stray = np.append(groups[:-1], 3)
+    assert self_trained(signals, tangent, with_a_stray).max() == 3

@@ -20,6 +20,8 @@ echo "127.0.0.1 localhost node" >$state/hosts
 mount --bind $state/hosts /etc/hosts
 
 echo CgroupPlugin=cgroup/v1 >/etc/slurm/cgroup.conf
+touch $state/gpu # Slurm only checks that a device file is there
+echo "Name=gpu File=$state/gpu" >/etc/slurm/gres.conf
 cat >/etc/slurm/slurm.conf <<END
 ClusterName=private
 SlurmctldHost=node(127.0.0.1)
@@ -34,7 +36,8 @@ SelectTypeParameters=CR_CPU
 SlurmdParameters=config_overrides
 StateSaveLocation=$state/controller
 SlurmdSpoolDir=$state/node
-NodeName=node NodeAddr=127.0.0.1 CPUs=8 RealMemory=64000
+GresTypes=gpu
+NodeName=node NodeAddr=127.0.0.1 CPUs=8 RealMemory=64000 Gres=gpu:1
 PartitionName=all Nodes=node Default=YES
 END
 

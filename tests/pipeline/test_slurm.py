@@ -34,6 +34,8 @@ def test_a_cluster_gives_the_numbers_of_a_local_run(project, tmp_path):
         "experiments.node_clustering.datasets=[copy]",
         "experiments.node_clustering.methods=[quick]",
         "methods.hgcae_p.max_epochs=9",
+        # The node's GPU is a stand-in, so jobs ask for it and compute without it.
+        *("device=cuda", "methods.hgcae_p.device=cpu"),
         'note="\\$(touch ran) `touch ran` \' ; touch ran"',
     ]
     command = project.horotree("reproduce", "tiny", *overrides)
@@ -52,6 +54,8 @@ def test_a_cluster_gives_the_numbers_of_a_local_run(project, tmp_path):
         ("COMPLETED", "08:00:00", "8000M"),
         ("FAILED", "04:00:00", "4000M"),
     ]
+    with_a_gpu = [line for line in records.splitlines() if re.search(r"TresPerJob=\S*gpu", line)]
+    assert [re.findall(r"TimeLimit=0(\d)", line)[0] in "48" for line in with_a_gpu] == [True] * 3
 
     (project.folder / "results").rename(project.folder / "results on slurm")
     project.run(command)

@@ -12,7 +12,7 @@ import torch
 from horotree.datasets.benchmarks import digit_images
 from horotree.estimators.image_classifier import VGGClassifier
 from horotree.estimators.image_features import PICA
-from horotree.models.training import train_resumably
+from horotree.models.resumable import train_resumably
 from horotree.progress import epoch_listener
 
 SETTINGS = {"width": 2, "size": 32, "max_epochs": 4, "batch_size": 16}

@@ -62,5 +62,5 @@ def _decode(
         labels=np.repeat(np.arange(len(order)), list(map(len, pictures))),
         class_names=tuple(classes[wnid] for wnid in order),
         ids=np.array([path.name for path in paths]),
-        images=np.stack([load_square(path, size)[0] for path in paths]).transpose(0, 3, 1, 2),
+        images=np.array([load_square(path, size)[0] for path in paths]).transpose(0, 3, 1, 2),
     )

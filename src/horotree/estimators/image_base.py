@@ -16,7 +16,8 @@ from torch import Tensor
 
 from horotree.errors import InputError
 from horotree.estimators.parameters import Device, Positive, Seed, check_parameters, draw_seed
-from horotree.models.training import Trainable, resolve_device, seeded, train_resumably
+from horotree.models.resumable import train_resumably
+from horotree.models.training import Trainable, resolve_device, seeded
 from horotree.vision.batches import apply
 
 # VGG halves its input five times.

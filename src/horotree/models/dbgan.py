@@ -23,7 +23,8 @@ def diverse_nodes(graph: Graph, count: int, rng: np.random.Generator) -> np.ndar
 
     Each is drawn in proportion to what it adds to the determinant of ÂÂᵀ on those drawn before.
     """
-    rows, chosen = graph.smoothing(), []
+    chosen: list[int] = []
+    rows = graph.smoothing()
     gains, basis = rows.power(2).sum(axis=1), np.empty((graph.n_nodes, 0))
     while len(chosen) < count and gains.max() > 1e-9:
         chosen.append(node := rng.choice(graph.n_nodes, p=gains / gains.sum()))

@@ -51,7 +51,10 @@ class AdversarialReconstruction(EdgeReconstruction):
     def optimiser(self) -> Any:
         named = dict(self.named_parameters())
         judges = [named.pop(name) for name in list(named) if "discriminator" in name]
-        groups = [{"params": list(named.values())}, {"params": judges, "lr": DISCRIMINATOR_RATE}]
+        groups: list[dict[str, Any]] = [
+            {"params": list(named.values())},
+            {"params": judges, "lr": DISCRIMINATOR_RATE},
+        ]
         return torch.optim.Adam(groups, self.learning_rate, fused=True)
 
     def _network(self, encoder: Encoder) -> Any:

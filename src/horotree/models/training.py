@@ -3,12 +3,10 @@
 import logging
 import math
 import random
-import time
 import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 import torch
@@ -19,12 +17,9 @@ from torch import Tensor, nn
 from tqdm import tqdm
 
 from horotree.errors import InputError, TrainingError
-from horotree.models import checkpoints
 from horotree.models.processor import flushed_denormals, reused_memory
 from horotree.progress import History, epoch_listener
 
-# A checkpoint is written once training has run this many times as long as the last one took.
-CHECKPOINT_GAP = 50
 LOGGERS = [logging.getLogger(name) for name in ("pytorch_lightning", "lightning_fabric")]
 
 
@@ -68,37 +63,16 @@ def train(
     With a `patience`, stop after that many epochs without gain and restore the best weights: best
     by `model.score()` or, where that is None, by the loss. A non-finite loss raises TrainingError.
     """
-    loop = _Loop(model, max_epochs, patience, verbose)
-    _fit(loop, device, max_epochs)
+    loop = Loop(model, max_epochs, patience, verbose)
+    run_loop(loop, device, max_epochs)
     if loop.best_weights:
         model.load_state_dict(loop.best_weights)
-    _finish(model, device)
+    finish(model, device)
     return dict(loop.history)
 
 
-def train_resumably(
-    model: Trainable,
-    device: torch.device,
-    max_epochs: int,
-    checkpoint: Path,
-    n_devices: int = 1,
-    verbose: bool = False,
-) -> History:
-    """Like `train`, but going on from `checkpoint` if it exists, and keeping it up to date.
-
-    Several devices each get a process and a share of the batches, and average their gradients.
-    """
-    if device.type == "cuda" and (device.index or 0) + n_devices > torch.cuda.device_count():
-        raise InputError(f"devices: {n_devices} were asked for, but torch finds fewer GPUs")
-    loop = _ResumableLoop(model, max_epochs, verbose, checkpoint)
-    if remaining := max_epochs - len(loop.history["loss"]):
-        _fit(loop, device, remaining, n_devices)
-    checkpoints.restore(checkpoint, model)
-    _finish(model, device)
-    return checkpoints.read_history(checkpoint)
-
-
-def _fit(loop: "_Loop", device: torch.device, epochs: int, n_devices: int = 1) -> None:
+def run_loop(loop: "Loop", device: torch.device, epochs: int, n_devices: int = 1) -> None:
+    """Have Lightning run the loop for that many epochs."""
     first = device.index or 0
     # A model's data is among its buffers, and each process has it already.
     shared = DDPStrategy(start_method="spawn", find_unused_parameters=True, broadcast_buffers=False)
@@ -114,7 +88,8 @@ def _fit(loop: "_Loop", device: torch.device, epochs: int, n_devices: int = 1) -
         ).fit(loop, _Epochs(loop))
 
 
-def _finish(model: Trainable, device: torch.device) -> None:
+def finish(model: Trainable, device: torch.device) -> None:
+    """Check the trained weights, and make the model ready for use."""
     if not all(weight.isfinite().all() for weight in model.parameters()):
         raise TrainingError("training diverged in its last step; lower the learning rate")
     model.to(device).eval()
@@ -138,13 +113,13 @@ def seeded(seed: int, device: torch.device) -> Iterator[None]:
     try:
         with torch.random.fork_rng(devices=gpus):
             random.seed(seed)
-            _seed(seed, device)
+            seed_torch(seed, device)
             yield
     finally:
         random.setstate(python_state)
 
 
-def _seed(seed: int, device: torch.device) -> None:
+def seed_torch(seed: int, device: torch.device) -> None:
     torch.default_generator.manual_seed(seed)
     if device.type == "cuda":
         torch.cuda.default_generators[device.index or 0].manual_seed(seed)
@@ -153,14 +128,14 @@ def _seed(seed: int, device: torch.device) -> None:
 class _Epochs:
     """Asks the model for fresh batches each time that Lightning starts an epoch."""
 
-    def __init__(self, loop: "_Loop") -> None:
+    def __init__(self, loop: "Loop") -> None:
         self.loop = loop
 
     def __iter__(self) -> Iterator[Any]:
         yield from self.loop.batches()
 
 
-class _Loop(LightningModule):
+class Loop(LightningModule):
     def __init__(self, model: Trainable, epochs: int, patience: int | None, verbose: bool) -> None:
         super().__init__()
         self.model, self.epochs = model.train(), epochs
@@ -220,60 +195,20 @@ class _Loop(LightningModule):
         self.trainer.should_stop = self.current_epoch - self.best_epoch >= patience
 
 
-class _ResumableLoop(_Loop):
-    """Each epoch has its own seed and learning rate, so neither needs saving."""
-
-    def __init__(self, model: Trainable, epochs: int, verbose: bool, checkpoint: Path) -> None:
-        super().__init__(model, epochs, None, verbose)
-        self.checkpoint, self.next_save = checkpoint, 0.0
-        self.seed = int(torch.randint(2**30, ()))
-        self.history.update(checkpoints.read_history(checkpoint))
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        """A spawned process starts by unpickling its loop, and has no other work than this."""
-        super().__setstate__(state)
-        _silence_lightning()
-
-    def configure_optimizers(self) -> Any:
-        optimiser = self.model.optimiser()
-        if self.history["loss"]:
-            checkpoints.restore(self.checkpoint, self.model, optimiser)
-        return optimiser
-
-    def batches(self) -> Iterable[Any]:
-        epoch, processes = len(self.history["loss"]), self.trainer.world_size
-        for group in self.trainer.optimizers[0].param_groups:
-            group["lr"] = self.model.learning_rate * self.model.rate_factor(epoch)
-        # All processes agree on the batches and take as many each, but augment in their own way.
-        seed = self.seed + epoch * (processes + 1)
-        _seed(seed, self.device)
-        every = list(self.model.batches())
-        _seed(seed + 1 + self.global_rank, self.device)
-        starts = range(0, len(every), processes)
-        return [every[(start + self.global_rank) % len(every)] for start in starts]
-
-    def on_train_epoch_end(self) -> None:
-        super().on_train_epoch_end()
-        start, is_last = time.monotonic(), len(self.history["loss"]) == self.epochs
-        if self.global_rank == 0 and (is_last or start >= self.next_save):
-            checkpoints.write(self.checkpoint, self.model, self.trainer.optimizers[0], self.history)
-            self.next_save = start + CHECKPOINT_GAP * (time.monotonic() - start)
-
-
 @contextmanager
 def _quiet_lightning() -> Iterator[None]:
-    """`_silence_lightning` inside the block."""
+    """`silence_lightning` inside the block."""
     levels = [logger.level for logger in LOGGERS]
     try:
         with warnings.catch_warnings():
-            _silence_lightning()
+            silence_lightning()
             yield
     finally:
         for logger, level in zip(LOGGERS, levels, strict=True):
             logger.setLevel(level)
 
 
-def _silence_lightning() -> None:
+def silence_lightning() -> None:
     """Hold back Lightning's advice on hardware and data loaders, which is not for our users."""
     warnings.filterwarnings("ignore", module="pytorch_lightning|lightning_fabric")
     for logger in LOGGERS:

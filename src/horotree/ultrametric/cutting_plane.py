@@ -18,7 +18,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse.csgraph import connected_components, dijkstra
+from scipy.sparse.csgraph import dijkstra
 
 from horotree.errors import InputError, TrainingError
 from horotree.graphs.dendrogram import Floats
@@ -88,7 +88,7 @@ def _broken_cycles(graph: Graph, x: Floats) -> Iterator[np.ndarray]:
     n, size, keys = graph.n_nodes, graph.n_edges, pair_keys(graph.edges, graph.n_nodes)
     for level, cut in enumerate(x):
         open_edges = Graph(n, graph.edges, np.maximum(cut, 0) + HOP).keep_edges(cut < 1 - TOLERANCE)
-        component = connected_components(open_edges.adjacency(), directed=False)[1]
+        component = open_edges.components()
         inside = component[graph.edges[0]] == component[graph.edges[1]]
         suspects = np.flatnonzero(inside & (cut > TOLERANCE))
         heads, tails = graph.edges[:, suspects]
