@@ -13,7 +13,7 @@ from torch.nn.functional import normalize, one_hot
 from horotree.models.signals import Signals, is_text, word_weights
 
 ROUNDS, HOPS, RIDGE = 3, 4, 2.0
-OWN, LEARNED, WORDS = 0.5, 1.0, 0.3  # against the smoothed signals
+OWN, STRUCTURE, WORDS = 0.5, 0.3, 0.3  # against the smoothed signals and the embedding
 
 
 def self_trained(signals: Signals, tangent: np.ndarray, clusters: np.ndarray) -> np.ndarray:
@@ -21,8 +21,10 @@ def self_trained(signals: Signals, tangent: np.ndarray, clusters: np.ndarray) ->
     own, count = signals.own, int(clusters.max()) + 1
     directions = normalize(torch.tensor(tangent, dtype=torch.float32))
     smooth = normalize(signals.diffusion.smooth(own, HOPS))
-    rows = torch.hstack([OWN * own, smooth, directions.mul_(LEARNED)])
+    rows = torch.hstack([OWN * own, smooth, directions])
     penalty = RIDGE * len(rows) * rows.var(dim=0).mean() + 1e-6
+    rows = torch.hstack([rows, STRUCTURE * signals.structure])
+    del smooth, directions
     features = signals.features
     words = word_weights(features) if features is not None and is_text(features) else None
     for _ in range(ROUNDS):
