@@ -189,3 +189,11 @@ def test_y_is_ignored_and_a_seed_repeats():
 def test_bad_input_is_named(settings, arguments, message):
     with pytest.raises(InputError, match=message):
         UltrametricClustering(**settings).fit(BLOBS, **arguments)
+
+
+def test_the_consensus_is_the_same_on_any_number_of_threads(monkeypatch):
+    points = np.random.default_rng(0).normal(size=(300, 3))
+    alone = UltrametricClustering(max_iter=2).fit(points).linkage_
+    monkeypatch.setattr("horotree.ultrametric.consensus.THREADS_FROM", 0)
+    monkeypatch.setattr("horotree.ultrametric.consensus._cores", lambda: 3)
+    np.testing.assert_array_equal(UltrametricClustering(max_iter=2).fit(points).linkage_, alone)

@@ -33,7 +33,9 @@ def _central(points: NDArray, curvature: float) -> NDArray:
     centre = points.mean(axis=0)
     if curvature:
         centre *= np.median(np.linalg.norm(points, axis=1)) / (np.linalg.norm(centre) or 1)
-    return np.argsort(ball.distance(points, centre, curvature), kind="stable")[:TYPICAL]
+    blocks = np.array_split(points, 1 + points.size // 2**16)
+    distances = np.concatenate([ball.distance(block, centre, curvature) for block in blocks])
+    return np.argsort(distances, kind="stable")[:TYPICAL]
 
 
 class _Traits:

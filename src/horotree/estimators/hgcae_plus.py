@@ -132,7 +132,7 @@ class HGCAEPlus(GraphEmbedder):
             points = x.double().numpy()
             embedding = Embedding(points, points, 0.0, history)
         else:
-            length = norm(x.double()).numpy()[:, None]
+            length = torch.cat([norm(rows.double()) for rows in x.split(4096)]).numpy()[:, None]
             tangent = x.numpy() * (np.arcsinh(length) / (2 * length))
             embedding = Embedding(x.numpy() / (1 + np.hypot(1, length)), tangent, 1.0, history)
         self._fit = _Fit(replace(self), signals, embedding, validation)

@@ -1,6 +1,7 @@
 """Signals spread along a graph's edges, and the signals that spreading changes least."""
 
 from collections.abc import Callable, Iterator
+from functools import reduce
 
 import numpy as np
 import torch
@@ -36,7 +37,7 @@ class Diffusion:
 
     def smooth(self, x: Tensor, count: int) -> Tensor:
         """x + Âx + ... up to the power `count`."""
-        return sum(self.hops(x, count), x)
+        return reduce(Tensor.add_, self.hops(x, count), x.clone())
 
     def modes(self, count: int, seed: int) -> tuple[Tensor, Tensor]:
         """Estimates of the `count` largest eigenvalues, largest first, and their eigenvectors.

@@ -23,15 +23,18 @@ def flushed_denormals() -> Iterator[None]:
 
 
 @contextmanager
-def reused_memory() -> Iterator[None]:
-    """Keep freed arrays for the next step. Faulting their pages in again takes a quarter of it."""
+def reused_memory(of_any_size: bool) -> Iterator[None]:
+    """Keep freed arrays for the next step. Faulting their pages in again takes a quarter of it.
+
+    Arrays over 32 MB are kept only if `of_any_size`, since their holes raise the peak.
+    """
     if platform.libc_ver()[0] != "glibc":
         yield
         return
     libc = ctypes.CDLL(None)
     libc.mallopt(M_MMAP_THRESHOLD, LARGEST_BLOCK)
     libc.mallopt(M_TRIM_THRESHOLD, 1 << 30)
-    libc.mallopt(M_MMAP_MAX, 0)
+    libc.mallopt(M_MMAP_MAX, 0 if of_any_size else MAPPINGS)
     try:
         yield
     finally:

@@ -58,7 +58,7 @@ def _agglomerate(
     return single_linkage(n, np.hstack(joined), np.maximum.accumulate(np.concatenate(heights)))
 
 
-@njit(cache=True, fastmath={"reassoc", "contract"})
+@njit(cache=True, nogil=True, fastmath={"reassoc", "contract"})
 def _ward(edges: Integers, links: Floats, sizes: Floats, centres: Floats) -> tuple[Floats, Floats]:
     rise, sparsity = np.empty(len(links)), np.empty(len(links))
     for edge in range(len(links)):
@@ -86,7 +86,7 @@ def _join_best(
     return chosen[merges], (is_root.cumsum(dtype=np.int32) - 1)[parent], np.flatnonzero(is_root)
 
 
-@njit(cache=True)
+@njit(cache=True, nogil=True)
 def _find_best(edges: Integers, scores: Floats, best: Integers, lowest: Floats) -> None:
     for edge in range(len(scores)):
         for node in (edges[0, edge], edges[1, edge]):
@@ -94,7 +94,7 @@ def _find_best(edges: Integers, scores: Floats, best: Integers, lowest: Floats) 
                 best[node], lowest[node] = edge, scores[edge]
 
 
-@njit(cache=True)
+@njit(cache=True, nogil=True)
 def _unite(edges: Integers, chosen: Integers, parent: Integers) -> np.ndarray:
     """Which of the chosen edges join two clusters. `parent` ends up holding each one's root."""
     merges = np.empty(len(chosen), np.bool_)
@@ -114,7 +114,7 @@ def _root(parent: Integers, node: int) -> int:
     return node
 
 
-@njit(cache=True)
+@njit(cache=True, nogil=True)
 def _contract(
     edges: Integers, totals: Floats, clusters: Floats, renamed: Integers, n: int
 ) -> tuple[Integers, Floats, Floats]:

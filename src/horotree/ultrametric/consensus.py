@@ -7,11 +7,14 @@ the trees. That is a mean of ultrametrics, and the closest one is their least-sq
 """
 
 from collections.abc import Callable, Iterator
+from typing import Any
 
 import numpy as np
+from joblib import Parallel, delayed
 from scipy import sparse
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
+from threadpoolctl import threadpool_info
 
 from horotree.graphs.dendrogram import Floats, Integers
 from horotree.graphs.graph import Graph
@@ -26,6 +29,7 @@ WIDTH = 32  # principal components kept
 FAR_PAIRS = 4  # random pairs per item, which let clusters meet that no edge joins
 FAR_LENGTH = 3.0  # their length where none can be measured, in typical edges
 EDGE_SHARE = 0.5  # of the edges, drawn anew for each tree
+THREADS_FROM, MOST_THREADS = 5000, 4  # items; each thread holds a copy of the graph
 
 
 def consensus_graph(
@@ -58,16 +62,29 @@ def consensus_graph(
 
     pairs = Graph.from_edges(np.hstack([edges, _far_pairs(component, rng)]), n).edges
     total, votes = np.zeros(pairs.shape[1]), np.arange(n - 1, 0, -1) ** -0.5
-    for view, power in ((v, p) for v in _views(coordinates, hints, walk) for p in LINK_POWERS):
-        far = _far_pairs(component, rng)
-        spans = np.full(far.shape[1], FAR_LENGTH) if measure is None else measure(far) / typical
-        kept = rng.random(len(links)) < EDGE_SHARE
-        ends, strengths = np.hstack([edges[:, kept], far]), np.append(links[kept], _link(spans))
-        total += votes[linked_ward(view, ends, strengths, power).lca(pairs)]
+
+    def recipes() -> Iterator[tuple[Any, ...]]:
+        for view, power in ((v, p) for v in _views(coordinates, hints, walk) for p in LINK_POWERS):
+            far = _far_pairs(component, rng)
+            spans = np.full(far.shape[1], FAR_LENGTH) if measure is None else measure(far) / typical
+            kept = rng.random(len(links)) < EDGE_SHARE
+            ends = np.hstack([edges[:, kept], far])
+            yield view, ends, np.append(links[kept], _link(spans)), power
+
+    # The draws and the sum keep their order, so the number of threads changes nothing.
+    threads = min(_cores(), MOST_THREADS) if n >= THREADS_FROM else 1
+    grow = Parallel(threads, "threading", "generator", pre_dispatch="n_jobs", batch_size=1)
+    for tree in grow(delayed(linked_ward)(*recipe) for recipe in recipes()):
+        total += votes[tree.lca(pairs)]
 
     twins = distances.keep_edges(lengths == 0).components()
     total[twins[pairs[0]] == twins[pairs[1]]] = 0
     return Graph(n, pairs, total / N_TREES)
+
+
+def _cores() -> int:
+    """As many as the numerical libraries may use, which is how a job's share is set."""
+    return min((pool["num_threads"] for pool in threadpool_info()), default=1)
 
 
 def _link(lengths: Floats) -> Floats:
