@@ -1,9 +1,9 @@
 title: Link prediction, clustering and trees on real graphs
 note: >-
-  The graph experiments of the HGCAE paper at full size, without its GALA and DBGAN rows. Its HGCAE
-  cells are single runs, each made after a search, so means over seeds tend to lie below them. Its
-  Wiki cells come from a loader that orders the adjacency differently from the features and keeps
-  self-loops as test edges; ours does neither.
+  The graph experiments of the HGCAE paper at full size. Its HGCAE cells are single runs, each made
+  after a search, so means over seeds tend to lie below them. Its Wiki cells come from a loader that
+  orders the adjacency differently from the features and keeps self-loops as test edges; ours does
+  neither.
 seeds: 5
 
 claims:

@@ -1,11 +1,10 @@
-from types import SimpleNamespace
-
 import numpy as np
 import pytest
 from scipy.cluster.hierarchy import fcluster, is_monotonic, is_valid_linkage
 from sklearn.datasets import make_blobs
 from sklearn.metrics import rand_score
 
+from horotree.analysis.embedded import Embedded
 from horotree.analysis.hierarchy import fit_hierarchy
 from horotree.analysis.view import disk_view
 
@@ -15,9 +14,7 @@ POINTS = TANGENT / 6
 
 
 def embedder(labels, n_clusters=None, points=POINTS):
-    return SimpleNamespace(
-        embedding_=points, tangent_=points, curvature_=1.0, labels_=labels, n_clusters=n_clusters
-    )
+    return Embedded(points, 1.0, labels, n_clusters)
 
 
 @pytest.mark.parametrize(

@@ -135,7 +135,7 @@ def test_evening_out_the_sizes_frees_a_fit_that_refining_leaves_trapped():
     trapped = torch.tensor(np.where(groups < 2, 0, 1 + (points[:, 1] > 0)))
     fit = Mixture(whiten(torch.tensor(points, dtype=torch.float32)), trapped, 3)
     assert fit.refined(20).shares.max() > 0.6
-    assert fit.evened().shares.max() < 0.4
+    assert adjusted_rand_score(groups, fit.evened().refined(20).clusters) > 0.9
 
 
 def test_self_training_mends_stray_nodes_and_empties_no_cluster(rng):

@@ -9,6 +9,7 @@ import numpy as np
 
 from horotree import memory
 from horotree.analysis import health
+from horotree.analysis.embedded import Embedded
 from horotree.analysis.folder import results_folder, write_csv, write_points
 from horotree.analysis.hierarchy import Hierarchy, fit_hierarchy
 from horotree.analysis.items import Items
@@ -18,7 +19,7 @@ from horotree.analysis.request import MAX_CLUSTERS, Settings
 from horotree.analysis.saved import SavedModel
 from horotree.analysis.view import disk_view
 from horotree.errors import InputError
-from horotree.estimators.base import GraphEmbedder, Size
+from horotree.estimators.base import Size
 from horotree.report.explorer.page import Explorer
 
 # Bytes per item that the tree and the report take, beyond what the embedder needed.
@@ -47,20 +48,23 @@ def embed_items(
     memory.require(needed, f"embedding {n_items:,} items")
     say(f"Embedding {n_items:,} items with {title}")
     embedder.fit(features, graph=items.graph)
-    points, curvature = embedder.embedding_, float(embedder.curvature_)
+    found = Embedded.by(embedder)
+    links = embedder.missing_links(settings.links) if settings.links else None
+    del embedder, features
+    points, curvature = found.points, found.curvature
     dim = points.shape[1]
     say("Fitting the tree")
     guide = None if items.guide is None else items.guide.codes
-    hierarchy = fit_hierarchy(embedder, guide, settings.seed)
+    hierarchy = fit_hierarchy(found, guide, settings.seed)
     say("Drawing the report")
     disk, neighbours_kept = disk_view(points, curvature, hierarchy.tree, settings.seed)
-    figures = health.measure(items, embedder, hierarchy, neighbours_kept)
+    figures = health.measure(items, found, hierarchy, neighbours_kept)
     explorer = Explorer(
         title=items.title,
         subtitle=f"{n_items:,} items · {title} in {dim} dimensions · seed {settings.seed}",
         ids=items.ids,
         disk=disk,
-        hdo=embedder.hdo_,
+        hdo=found.hdo,
         edges=np.empty((2, 0), dtype=np.int64) if items.graph is None else items.graph.edges,
         labels=items.labels.codes if items.labels else None,
         class_names=items.labels.names if items.labels else (),
@@ -84,28 +88,26 @@ def embed_items(
         "read": items.notes,
     }
     with results_folder(out, "embed", metrics) as folder:
-        _write_results(folder, items, embedder, hierarchy)
-        if settings.links:
-            _write_links(folder / "links.csv", items.ids, embedder, settings.links)
+        _write_results(folder, items, found, hierarchy)
+        if links:
+            _write_links(folder / "links.csv", items.ids, *links)
         (folder / "report.html").write_text(explorer.html(), "utf-8", errors="replace")
     return metrics
 
 
-def _write_results(
-    folder: Path, items: Items, embedder: GraphEmbedder, hierarchy: Hierarchy
-) -> None:
-    points, clusters = embedder.embedding_, hierarchy.clusters
+def _write_results(folder: Path, items: Items, found: Embedded, hierarchy: Hierarchy) -> None:
+    points, clusters = found.points, hierarchy.clusters
     write_points(folder / "embedding.csv", items.ids, points)
     guessed: dict[str, Any] = {}
     if guide := items.guide:
         guessed["label"] = [guide.names[k] for k in hierarchy.tree.spread_labels(guide.codes)]
-    write_csv(folder / "clusters.csv", id=items.ids, cluster=clusters, hdo=embedder.hdo_, **guessed)
+    write_csv(folder / "clusters.csv", id=items.ids, cluster=clusters, hdo=found.hdo, **guessed)
     (folder / "tree.nwk").write_text(hierarchy.tree.newick(items.ids) + "\n", "utf-8", newline="")
     np.save(folder / "linkage.npy", hierarchy.tree.linkage())
     described = slice(None if items.features is None else items.features.shape[0])
     SavedModel(
         items.recipe,
-        float(embedder.curvature_),
+        found.curvature,
         items.ids[described],
         points[described],
         clusters[described],
@@ -113,7 +115,6 @@ def _write_results(
     ).save(folder)
 
 
-def _write_links(path: Path, ids: list[str], embedder: GraphEmbedder, count: int) -> None:
-    pairs, scores = embedder.missing_links(count)
+def _write_links(path: Path, ids: list[str], pairs: np.ndarray, scores: np.ndarray) -> None:
     sources, targets = ([ids[node] for node in end] for end in pairs)
     write_csv(path, source=sources, target=targets, score=scores)

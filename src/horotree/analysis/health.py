@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from horotree.analysis.embedded import Embedded
 from horotree.analysis.hierarchy import Hierarchy
 from horotree.analysis.items import Items
-from horotree.estimators.base import GraphEmbedder
 from horotree.evaluation.hierarchy import dendrogram_purity
 from horotree.evaluation.metrics import cluster_scores
 from horotree.models.clustering import modularity
@@ -41,13 +41,13 @@ FIGURES = {
 
 
 def measure(
-    items: Items, embedder: GraphEmbedder, hierarchy: Hierarchy, neighbours_kept: float
+    items: Items, found: Embedded, hierarchy: Hierarchy, neighbours_kept: float
 ) -> dict[str, float]:
     """The figures that apply. Items whose labels guided the tree are not scored."""
     figures = {"view_neighbours_kept": neighbours_kept}
-    if embedder.curvature_ and (cap := getattr(embedder, "max_radius", None)):
-        radii = embedder.hdo_ * np.sqrt(embedder.curvature_)
-        figures["share_at_radius_cap"] = float(np.mean(radii > 0.99 * cap))
+    if found.curvature and found.max_radius:
+        radii = found.hdo * np.sqrt(found.curvature)
+        figures["share_at_radius_cap"] = float(np.mean(radii > 0.99 * found.max_radius))
     if items.graph is not None:
         figures["modularity"] = modularity(items.graph, hierarchy.clusters)
     if items.labels is not None:

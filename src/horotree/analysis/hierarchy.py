@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy.cluster.hierarchy import linkage
 from scipy.spatial.distance import pdist
 
-from horotree.estimators.base import GraphEmbedder
+from horotree.analysis.embedded import Embedded
 from horotree.estimators.ultrametric import UltrametricClustering
 from horotree.graphs.dendrogram import Dendrogram
 from horotree.graphs.graph import Graph
@@ -20,6 +20,7 @@ from horotree.graphs.neighbours import (
     neighbour_graph,
     quick_neighbour_graph,
 )
+from horotree.graphs.search import tangent_vectors
 
 MIN_SHOWN = 30
 
@@ -71,30 +72,32 @@ class Hierarchy:
         return clusters
 
 
-def fit_hierarchy(embedder: GraphEmbedder, guide: NDArray | None, seed: int) -> Hierarchy:
+def fit_hierarchy(found: Embedded, guide: NDArray | None, seed: int) -> Hierarchy:
     """A tree whose top branches are the embedder's clusters, or else the classes of `guide`.
 
     If the user asked for another number of clusters than there are classes, the guided tree is cut.
     """
-    fitter = UltrametricClustering(curvature=embedder.curvature_, random_state=seed)
-    clusters = embedder.labels_
+    fitter = UltrametricClustering(curvature=found.curvature, random_state=seed)
+    clusters = found.clusters
     if guide is not None:
-        clusters = fitter.fit(embedder.embedding_, labels=guide).transduction_
+        clusters = fitter.fit(found.points, labels=guide).transduction_
         clusters[guide >= 0] = guide[guide >= 0]
-        if embedder.n_clusters not in (None, len(np.unique(clusters))):
-            return Hierarchy(Dendrogram.from_linkage(fitter.linkage_), embedder.n_clusters)
+        if found.asked not in (None, len(np.unique(clusters))):
+            return Hierarchy(Dendrogram.from_linkage(fitter.linkage_), found.asked)
     order = np.argsort(clusters, kind="stable")
     groups = np.split(order, np.flatnonzero(np.diff(clusters[order])) + 1)
-    return Hierarchy(_tree_around(groups, embedder, fitter), len(groups))
+    return Hierarchy(_tree_around(groups, found, fitter), len(groups))
 
 
 def _tree_around(
-    groups: list[NDArray], embedder: GraphEmbedder, fitter: UltrametricClustering
+    groups: list[NDArray], found: Embedded, fitter: UltrametricClustering
 ) -> Dendrogram:
     """An ultrametric is fitted inside each group, and average linkage joins the groups' centres."""
-    points, n, k = embedder.embedding_, len(embedder.embedding_), len(groups)
+    points, n, k = found.points, len(found.points), len(groups)
     if k == n:
-        return Dendrogram.from_linkage(linkage(pdist(embedder.tangent_), "average"))
+        return Dendrogram.from_linkage(
+            linkage(pdist(tangent_vectors(points, found.curvature)), "average")
+        )
     edges = [members[_links(points[members], fitter)] for members in groups if len(members) > 1]
     fitter.fit(points, graph=Graph.from_edges(np.hstack(edges), n))
     tree = Dendrogram.from_linkage(fitter.linkage_)
@@ -103,7 +106,7 @@ def _tree_around(
 
     # No edge joins two groups, so the last k − 1 merges hold each group whole. They are replaced.
     groups = sorted(groups, key=lambda members: tree.starts[members[0]])
-    top = linkage(pdist([embedder.tangent_[members].mean(axis=0) for members in groups]), "average")
+    top = linkage(pdist([found.centre(members) for members in groups]), "average")
     top[:, 2] = (tree.heights[n - k - 1] or 1) * (1 + top[:, 2] / (top[-1, 2] or 1))
     return tree.with_top(Dendrogram.from_linkage(top))
 

@@ -28,7 +28,7 @@ def reproduce(
     Parameters
     ----------
     suite
-        The name of a file in conf/suite, such as demo, graphs or ultrametric.
+        The name of a file in conf/suite, such as demo, graphs, ultrametric, images or paper.
     overrides
         Settings as key=value, such as seeds=10 or methods.gae.learning_rate=0.02.
     cores

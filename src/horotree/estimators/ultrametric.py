@@ -161,9 +161,14 @@ class UltrametricClustering(ClusterMixin, BaseEstimator):
                 graph = _halve_one_way_edges(graph, points, k, curvature)
         if self.recipe != "consensus":
             return graph
-        flat = None if points is None else tangent_vectors(points, curvature)
         measure = PointSet(points, curvature).lengths if given is None else None
-        return consensus_graph(graph, flat, measure, classes, rng)
+        return consensus_graph(
+            graph,
+            None if points is None else tangent_vectors(points, curvature),
+            measure,
+            classes,
+            rng,
+        )
 
     def _lengths(self, graph: Graph, points: Any) -> np.ndarray:
         if not graph.n_edges:

@@ -1,7 +1,6 @@
 """Signals spread along a graph's edges, and the signals that spreading changes least."""
 
 from collections.abc import Callable, Iterator
-from functools import reduce
 
 import numpy as np
 import torch
@@ -37,7 +36,12 @@ class Diffusion:
 
     def smooth(self, x: Tensor, count: int) -> Tensor:
         """x + Âx + ... up to the power `count`."""
-        return reduce(Tensor.add_, self.hops(x, count), x.clone())
+        spread, total = self._product(), x.clone()
+        for columns in total.split(32, dim=1):  # a few at a time, to keep the hops small
+            hop = columns.clone()
+            for _ in range(count):
+                columns += (hop := spread(hop))
+        return total
 
     def modes(self, count: int, seed: int) -> tuple[Tensor, Tensor]:
         """Estimates of the `count` largest eigenvalues, largest first, and their eigenvectors.

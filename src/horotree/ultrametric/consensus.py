@@ -52,6 +52,7 @@ def consensus_graph(
     walk = _lazy_walk(Graph(n, distances.edges, links))
     component = distances.components() if measure is None else np.zeros(n, int)
     coordinates = _principal(_diffused_noise(walk, rng) if points is None else points, rng)
+    del points  # often a copy that was made for this
 
     edges, hints = distances.edges, np.empty((n, 0))
     if labels is not None:
