@@ -50,7 +50,7 @@ class SavedModel:
         if isinstance(self.features, sparse.csr_array):
             arrays |= {f"features.{part}": getattr(self.features, part) for part in CSR_PARTS}
         elif self.features is not None:
-            arrays["features"] = self.features.astype(np.float32)
+            arrays["features"] = self.features.astype(np.float32, copy=False)
         (folder / ARRAYS).write_bytes(save({k: np.ascontiguousarray(v) for k, v in arrays.items()}))
         description = {
             "format_version": FORMAT_VERSION,

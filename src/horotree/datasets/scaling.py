@@ -55,7 +55,7 @@ class Values:
             return padded[:, columns]
         if (columns < 0).any():
             raise InputError(f"the table lacks the columns {listed(np.array(names)[columns < 0])}")
-        return self.numbers[:, columns]
+        return self.numbers if names == self.names else self.numbers[:, columns]
 
 
 @dataclass(frozen=True)
@@ -91,9 +91,10 @@ class Scaling:
                 present.sum(axis=0), 1
             )
             low, high = np.fmin.reduce(matrix), np.fmax.reduce(matrix)
-            matrix = np.where(present, matrix, fill)
+            matrix = matrix if present.all() else np.where(present, matrix, fill)
         varying = np.flatnonzero(high > low)
-        matrix, low, high = matrix[:, varying], low[varying], high[varying]
+        if len(varying) < matrix.shape[1]:
+            matrix, low, high = matrix[:, varying], low[varying], high[varying]
 
         kind = _kind(matrix, low, high) if scale else "as given"
         centre, spread = np.zeros(len(varying)), np.ones(len(varying))
@@ -103,7 +104,7 @@ class Scaling:
             full = 2 * (matrix != 0).sum(axis=0) > len(values)
             spread = np.where(full | (peak > 1000 * np.median(peak)), peak, 1)
         elif kind != "as given":
-            centre, spread = matrix.mean(axis=0), matrix.std(axis=0)
+            centre, spread = matrix.mean(axis=0, dtype=float), matrix.std(axis=0, dtype=float)
             if kind == "on one scale":
                 spread[:] = np.sqrt(np.mean(spread**2))
         categories = {
@@ -129,14 +130,16 @@ class Scaling:
         numbers = values.select(self.names)
         indicators = [self._indicators(name, values) for name in self.categories]
         stays_sparse = sparse.issparse(numbers) and len(self.names) >= MIN_COUNT_COLUMNS
-        if not sparse.issparse(numbers):
-            numbers = np.where(np.isnan(numbers), self.fill, numbers)
+        if not sparse.issparse(numbers) and (missing := np.isnan(numbers)).any():
+            numbers = np.where(missing, self.fill, numbers)
         if self.kind == "kept as counts" or (self.kind == "as given" and stays_sparse):
             scaled = sparse.csr_array(numbers) @ sparse.diags_array(1 / np.array(self.spread))
             return sparse.hstack([scaled, *indicators], format="csr", dtype=np.float32)
         dense = numbers.toarray() if sparse.issparse(numbers) else numbers
-        scaled = (dense - self.centre) / self.spread
-        return np.hstack([scaled, *(block.toarray() for block in indicators)])
+        scaled = np.empty(dense.shape, np.result_type(dense, np.float32))  # float32 stays so
+        np.subtract(dense, self.centre, out=scaled, casting="same_kind")
+        scaled /= self.spread
+        return np.hstack([scaled, *(i.toarray() for i in indicators)]) if indicators else scaled
 
     def restore(self, features: NDArray) -> NDArray:
         """One row of features, back in the table's own units."""

@@ -12,8 +12,9 @@ from sklearn.preprocessing import normalize
 
 from horotree.graphs.graph import Graph
 
-CANDIDATE_COUNTS = (1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 20, 25, 32, 40, 50)
+CANDIDATE_COUNTS = (1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 20, 25, 32, 40, 50, 64)
 QUICK_SAMPLE = 3000
+FEW = 20  # clusters
 
 
 def kmeans(points: np.ndarray, n_clusters: int, seed: int, starts: int = 10) -> np.ndarray:
@@ -46,7 +47,7 @@ def choose_cluster_count(
     seed: int,
     partition: Callable[[int], np.ndarray] | None = None,
 ) -> int:
-    """The candidate count K whose clusters have the highest modularity × silhouette / K^0.3.
+    """The candidate count K whose clusters have the highest modularity × silhouette / min(K, 20)^0.3.
 
     Modularity asks the edges and the silhouette asks the `points`. Either alone splits too finely.
     `partition(K)` gives every point's cluster; by default k-means does, fitted to a sample.
@@ -66,7 +67,7 @@ def choose_cluster_count(
             return 0.0
         silhouette = silhouette_score(distances, clusters[judged], metric="precomputed")
         # Where no clusters follow the edges, the floor lets the silhouette decide.
-        return max(modularity(graph, clusters), 0.1) * max(silhouette, 0) / count**0.3
+        return max(modularity(graph, clusters), 0.1) * max(silhouette, 0) / min(count, FEW) ** 0.3
 
     return max((k for k in CANDIDATE_COUNTS if k < len(points)), key=merit)
 

@@ -5,6 +5,8 @@ as a Gaussian mixture on the same rows, where likelihoods compare, and the likel
 """
 
 from collections.abc import Iterator
+from functools import cached_property
+from itertools import islice
 
 import numpy as np
 import torch
@@ -14,7 +16,7 @@ from scipy.spatial.distance import pdist
 from torch import Tensor
 from torch.nn.functional import normalize
 
-from horotree.models.clustering import QUICK_SAMPLE, kmeans
+from horotree.models.clustering import FEW, QUICK_SAMPLE, kmeans
 from horotree.models.mixture import Mixture, whiten
 from horotree.models.signals import Signals, principal_directions
 
@@ -23,6 +25,7 @@ STARTS, ROUNDS = 10, 20
 TOLERANCE = 0.1  # how much of the best partition's gain in likelihood a voter may lack
 CLEAR_LEAD = 0.01  # the share of that gain by which one fit must beat the vote
 MOST_REVISED = 200  # clusters
+KMEANS_WORK = 300_000  # rows × clusters
 SAMPLE, VOTING_SAMPLE = 20_000, 2000
 
 
@@ -43,8 +46,9 @@ class Partitions:
         ]
 
     def best(self, count: int) -> np.ndarray:
-        """The consensus of the likelier half of many fits. Very many clusters get fewer starts."""
-        fits = self._fits(count, min(STARTS, 1 + 300 // count), len(self.sample))
+        """The consensus of the likelier half of many fits. Many clusters get fewer starts."""
+        starts = STARTS if count <= FEW else 1 + 60 // count
+        fits = self._fits(count, starts, len(self.sample))
         ranked = sorted(fits, key=Mixture.merit, reverse=True)
         used, gain = ranked[0].merit()
         floor = used, gain - TOLERANCE * abs(gain)
@@ -67,15 +71,29 @@ class Partitions:
 
     def quick(self, count: int) -> np.ndarray:
         """The likeliest of a few fits, which is good enough to choose `count` by."""
-        return self._extend(max(self._fits(count, 1, QUICK_SAMPLE), key=Mixture.merit))
+        fits = islice(self._fits(count, 1, QUICK_SAMPLE), None if count <= FEW else 2)
+        return self._extend(max(fits, key=Mixture.merit))
 
     def _fits(self, count: int, starts: int, size: int) -> Iterator[Mixture]:
         rows, rng = self.rows[self.sample[:size]], np.random.default_rng(self.seed)
+        if FEW < count <= len(self._ward) // 10:
+            clusters = torch.tensor(fcluster(self._ward, count, "maxclust") - 1).long()
+            start = Mixture(rows[: len(clusters)], clusters, count)
+            yield Mixture(rows, start.assign(rows), count).refined(ROUNDS)
+        seen = min(size, max(KMEANS_WORK // count, 5 * count))
         for view in self.views:
-            points = principal_directions(view[:size], 4 * count).numpy()
+            points = principal_directions(view[:seen], 4 * count).numpy()
             for seed in rng.integers(2**31, size=starts).tolist():
                 clusters = torch.as_tensor(kmeans(points, count, seed, starts=1))
+                if len(clusters) < len(rows):
+                    clusters = Mixture(rows[: len(clusters)], clusters, count).assign(rows)
                 yield Mixture(rows, clusters, count).refined(ROUNDS)
+
+    @cached_property
+    def _ward(self) -> np.ndarray:
+        """A start for many clusters, among which k-means nearly always misses some."""
+        rows = self.evidence[self.sample[:QUICK_SAMPLE]]
+        return linkage(torch.pdist(rows).double().numpy(), "ward")
 
     def _extend(self, fit: Mixture) -> np.ndarray:
         """Every node's cluster, numbered without gaps."""

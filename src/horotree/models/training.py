@@ -192,7 +192,8 @@ class Loop(LightningModule):
         if merit > self.best:
             self.best, self.best_epoch = merit, self.current_epoch
             for name, weight in self.model.state_dict().items():
-                self.best_weights.setdefault(name, torch.empty_like(weight)).copy_(weight)
+                kept = self.best_weights.get(name)
+                self.best_weights[name] = weight.clone() if kept is None else kept.copy_(weight)
         self.trainer.should_stop = self.current_epoch - self.best_epoch >= patience
 
 
