@@ -47,7 +47,7 @@ def choose_cluster_count(
     seed: int,
     partition: Callable[[int], np.ndarray] | None = None,
 ) -> int:
-    """The candidate count K whose clusters have the highest modularity × silhouette / min(K, 20)^0.3.
+    """The candidate K whose clusters have the highest modularity × silhouette / min(K, 20)^0.3.
 
     Modularity asks the edges and the silhouette asks the `points`. Either alone splits too finely.
     `partition(K)` gives every point's cluster; by default k-means does, fitted to a sample.

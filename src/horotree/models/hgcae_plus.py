@@ -79,8 +79,6 @@ class HiddenEdges(Trainable):
     decoys, with odds of (1 + cosh d)^(−sharpness). A step's work does not grow with the graph.
     """
 
-    large_steps = False
-
     def __init__(
         self,
         encoder: Encoder,

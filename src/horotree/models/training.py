@@ -28,7 +28,6 @@ class Trainable(nn.Module):
 
     learning_rate: float = 0.01
     weight_decay: float = 0.0
-    large_steps = True  # whether each step makes and frees the largest arrays that there are
 
     def batches(self) -> Iterable[Any]:
         """The batches of one epoch; by default a single step on all of the data."""
@@ -77,7 +76,7 @@ def run_loop(loop: "Loop", device: torch.device, epochs: int, n_devices: int = 1
     first = device.index or 0
     # A model's data is among its buffers, and each process has it already.
     shared = DDPStrategy(start_method="spawn", find_unused_parameters=True, broadcast_buffers=False)
-    with _quiet_lightning(), flushed_denormals(), reused_memory(loop.model.large_steps):
+    with _quiet_lightning(), flushed_denormals(), reused_memory():
         Trainer(
             accelerator=device.type,
             devices=list(range(first, first + n_devices)) if device.type == "cuda" else n_devices,
