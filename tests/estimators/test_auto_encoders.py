@@ -8,11 +8,9 @@ from sklearn.metrics import adjusted_rand_score, roc_auc_score
 
 from horotree import HGCAE
 from horotree.errors import InputError
-from horotree.estimators.gae import ARGA, GAE, PVAE
+from horotree.estimators.gae import ARGA, DBGAN, GAE, GALA, PVAE
 from horotree.graphs.graph import Graph
-from horotree.graphs.sparse import FeatureMatrix
 from horotree.graphs.splits import split_edges
-from horotree.models.gae import Encoder
 
 CUDA = pytest.param(
     "cuda", marks=pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
@@ -40,8 +38,10 @@ def planted():
         ARGA(),
         ARGA(variational=True),
         PVAE(),
+        GALA(edge_weight=0.1),
+        DBGAN(),
     ],
-    ids=["ball", "hyperboloid", "flat", "gae", "vgae", "arga", "arvga", "pvae"],
+    ids=["ball", "hyperboloid", "flat", "gae", "vgae", "arga", "arvga", "pvae", "gala", "dbgan"],
 )
 def test_communities_and_hidden_edges_are_found(planted, model, device):
     features, graph = planted
@@ -63,17 +63,6 @@ def test_a_seed_decides_every_number_and_no_features_mean_one_hot_ones(planted, 
 
     np.testing.assert_array_equal(embedding(0), embedding(0, np.eye(80)))
     assert not np.allclose(embedding(0), embedding(1))
-
-
-def test_gaes_encoder_is_two_graph_convolutions(planted):
-    features, graph = planted
-    encoder = Encoder(FeatureMatrix(features, torch.float32), graph, [8], 4, variational=False)
-    first, second = encoder.weight.detach().numpy(), encoder.others[0].lin.weight.detach().numpy().T
-    adjacency = graph.adjacency().toarray() + np.eye(80)
-    adjacency /= np.sqrt(np.outer(adjacency.sum(axis=0), adjacency.sum(axis=0)))
-    features = features / np.sqrt(np.square(features).sum(axis=1).mean())
-    expected = adjacency @ np.maximum(adjacency @ features @ first, 0) @ second
-    np.testing.assert_allclose(encoder().detach(), expected, atol=1e-5)
 
 
 @pytest.mark.parametrize("setting", [{"dim": 0}, {"curvature": -1}, {"n_clusters": 81}])

@@ -11,6 +11,7 @@ from sklearn.manifold import trustworthiness
 from sklearn.metrics import adjusted_rand_score
 from sklearn.preprocessing import normalize
 
+from horotree import HGCAEPlus
 from horotree.geometry import ball
 from horotree.graphs.diffusion import Diffusion
 from horotree.graphs.graph import Graph, pair_keys
@@ -127,15 +128,16 @@ def test_close_non_edges_against_all_pairs(rng, monkeypatch, leaf, recall):
     assert np.isin(found, pair_keys(closest, 600)).mean() >= recall
 
 
-def test_evening_out_the_sizes_frees_a_fit_that_refining_leaves_trapped():
-    points, groups = make_blobs(
-        300, centers=[[0, 0], [4, 0], [16, 0]], cluster_std=0.7, random_state=0
-    )
-    # Two groups share a cluster, and the third is split.
-    trapped = torch.tensor(np.where(groups < 2, 0, 1 + (points[:, 1] > 0)))
-    fit = Mixture(whiten(torch.tensor(points, dtype=torch.float32)), trapped, 3)
-    assert fit.refined(20).shares.max() > 0.6
-    assert adjusted_rand_score(groups, fit.evened().refined(20).clusters) > 0.9
+def test_evening_out_a_lopsided_cut_moves_it_to_the_median(rng):
+    points = torch.tensor(rng.normal(size=(2000, 1)), dtype=torch.float32)
+    even = Mixture(whiten(points), (points[:, 0] > 1.5).long(), 2).evened()
+    assert (even.clusters == (points[:, 0] > points.median())).float().mean() > 0.97
+
+
+def test_fifty_unequal_groups_are_counted_and_found(rng):
+    sizes = rng.integers(15, 90, size=50).tolist()
+    points, groups = make_blobs(sizes, 16, cluster_std=1.5, random_state=0)
+    assert adjusted_rand_score(groups, HGCAEPlus(effort=0).fit_predict(points)) > 0.99
 
 
 def test_self_training_mends_stray_nodes_and_empties_no_cluster(rng):

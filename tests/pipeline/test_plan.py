@@ -28,8 +28,8 @@ def demo():
 
 
 @pytest.mark.parametrize("suite", [path.stem for path in sorted(ROOT.glob("conf/suite/*.yaml"))])
-def test_every_suite_plans_a_job_for_each_of_its_experiments(suite):
-    check_plan(whole := plan(suite=suite))
+def test_every_suite_plans_a_job_for_each_of_its_experiments(suite, tmp_path):
+    check_plan(whole := plan(f"sources.imagenet.path='{tmp_path}'", suite=suite))
     planned = {job.settings.get("experiment") for job in whole.jobs.values()}
     assert planned >= whole.config.experiments.keys()
 
@@ -38,6 +38,24 @@ def test_every_method_passes_its_checks_and_has_a_title(demo):
     for name, method in demo.config.methods.items():
         check_method(demo.config, name)
         assert method.title
+
+
+def test_a_slice_of_seeds_leaves_out_the_experiments_that_have_none_of_them():
+    jobs = [job for job in plan("only.seeds=[2]").jobs.values() if "seeds" in job.settings]
+    assert {job.settings["experiment"] for job in jobs} == {
+        "link_prediction",
+        "node_clustering",
+        "hierarchy",
+    }
+    assert all(job.seeds == [2] for job in jobs)
+
+
+def test_a_file_that_is_not_yaml_is_named(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "conf/method").mkdir(parents=True)
+    (tmp_path / "conf/method/mine.yaml").write_text("title: [")
+    with pytest.raises(InputError, match=r"mine\.yaml"):
+        plan()
 
 
 def test_the_demo_downloads_nothing(demo):
@@ -49,6 +67,7 @@ def test_the_demo_downloads_nothing(demo):
     [
         ("sedes=3", "sedes"),
         ("seeds=0", "seeds"),
+        ("only.seeds=[1,7]", "only.seeds"),
         ("device=gpu", "device"),
         ("methods.gae.learnig_rate=0.1", "methods.gae.learnig_rate.*learning_rate"),
         ("methods.hgcae_p.dropout=1.5", "methods.hgcae_p.dropout"),

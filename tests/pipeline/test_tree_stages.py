@@ -20,7 +20,7 @@ BLOBS = toy("blobs")
 def job(tmp_path):
     def make(data, target, **parameters):
         data.save(tmp_path / DATA)
-        settings = {"target": target, "parameters": parameters, "seeds": 2, "dataset": "blobs"}
+        settings = {"target": target, "parameters": parameters, "seeds": [0, 1], "dataset": "blobs"}
         return Job("tree", str(tmp_path), settings, code="", inputs={"data": str(tmp_path)})
 
     return make

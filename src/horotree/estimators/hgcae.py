@@ -103,10 +103,11 @@ class HGCAE(GraphEmbedder):
         device, order = resolve_device(self.device), graph.local_order()
         places = np.argsort(order)
         graph = Graph.from_edges(places[graph.edges], graph.n_nodes)
-        features = None if features is None else features[order]
+        if features is None:
+            features = sparse.eye_array(graph.n_nodes, format="csr")
         validation = validation and HeldOut(*(places[pairs] for pairs in validation))
         with seeded(seed, device):
-            model = self._model(features, graph, validation, device)
+            model = self._model(features[order], graph, validation, device)
             history = train(model, device, self.max_epochs, self.patience, self.verbose)
         with torch.no_grad():
             tangent = model().cpu().double()[places]
@@ -118,9 +119,7 @@ class HGCAE(GraphEmbedder):
         self, features: Any, graph: Graph, validation: HeldOut | None, device: torch.device
     ) -> Reconstruction:
         dtype = torch.float32 if self.max_radius <= FLOAT32_RADIUS else torch.float64
-        if features is None:
-            features = sparse.eye_array(graph.n_nodes)
-        elif self.normalise_rows:
+        if self.normalise_rows:
             features = normalize(features, "l1")
         network = AutoEncoder(
             [features.shape[1], *self.hidden, self.dim],
