@@ -62,8 +62,9 @@ experiments:
   link_prediction_trees:
     title: Link prediction on tree-like graphs (Table 4)
     note: >-
-      Five dimensions, and no features. The authors released no settings, so HGCAE has its defaults.
-      Hiding an edge of a tree cuts it in two, which leaves little to predict from.
+      Five dimensions, and no features. The authors released no settings, so each method has those
+      of a search on validation edges. Hiding an edge of a tree cuts it in two, which leaves little
+      to predict from.
     stage: links
     datasets: [phylogenetic, csphd, diseases]
     methods: [vgae, pvae, hgcae_p]

@@ -18,6 +18,14 @@ links:
   amazon_photo:
     {hidden: [32], dim: 32, curvature: 1, activation: relu, dropout: 0, weight_decay: 0.001,
      feature_weight: 0.001}
+  # These three are ours: `horotree tune` at dim=5, with 20 trials and widths up to 128.
+  phylogenetic:
+    {hidden: [8], curvature: 0.1, activation: elu, dropout: 0.1, weight_decay: 0,
+     feature_weight: 1000, learn_curvature: true}
+  csphd: &small
+    {hidden: [32], curvature: 0.1, activation: tanh, dropout: 0.6, weight_decay: 0,
+     feature_weight: 0.1, learn_curvature: true}
+  diseases: *small
 clusters:
   cora:
     {hidden: [32], dim: 32, curvature: 2, activation: tanh, dropout: 0.1, weight_decay: 0.0005,
