@@ -26,7 +26,7 @@ def judge(runs: pd.DataFrame, claims: Iterable[Any], titles: Mapping[str, str]) 
         ):
             gap = paired_difference(pairs["value_x"].to_numpy(), pairs["value_y"].to_numpy())
             gain = gap._replace(mean=-gap.mean) if claim["metric"] in LOWER_IS_BETTER else gap
-            text = f"{claim['metric'].upper()} {gap.mean:+.3f}"
+            text = f"{claim['metric'].replace('_', ' ').upper()} {gap.mean:+.3f}"
             text += "" if np.isnan(gap.margin) else f" ± {gap.margin:.3f}"
             rows.append(
                 [claim["text"], titles.get(dataset, dataset), str(len(pairs)), text, gain.finding]
