@@ -1,6 +1,7 @@
 """What `embed` keeps of a fitted embedder, which holds several times as much memory."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 from numpy.typing import NDArray
@@ -25,7 +26,7 @@ class Embedded:
         cap, curvature = getattr(embedder, "max_radius", None), float(embedder.curvature_)
         return cls(embedder.embedding_, curvature, embedder.labels_, embedder.n_clusters, cap)
 
-    @property
+    @cached_property
     def hdo(self) -> NDArray:
         return ball.distance_from_origin(self.points, self.curvature)
 
