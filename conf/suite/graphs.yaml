@@ -62,9 +62,18 @@ experiments:
   link_prediction_trees:
     title: Link prediction on tree-like graphs (Table 4)
     note: >-
-      Five dimensions, and no features. The authors released no settings, so each method has those
-      of a search on validation edges. Hiding an edge of a tree cuts it in two, which leaves little
-      to predict from.
+      Five dimensions. These graphs have no features, and the paper does not say what takes their
+      place; here a node's input is its row of the training graph's adjacency matrix. The authors
+      released no settings, so each method has those of a search on validation edges.
+    stage: links
+    datasets: [phylogenetic, csphd, diseases]
+    methods: [vgae, pvae, hgcae_p]
+    settings: {dim: 5}
+    options: {adjacency_input: true}
+
+  one_hot_trees:
+    title: The same with one-hot inputs
+    note: Each method has the settings of a search with these inputs.
     stage: links
     datasets: [phylogenetic, csphd, diseases]
     methods: [vgae, pvae, hgcae_p]

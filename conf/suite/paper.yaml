@@ -11,6 +11,7 @@ experiments:
   link_prediction: &five {seeds: 5}
   node_clustering: *five
   link_prediction_trees: *five
+  one_hot_trees: *five
   ablation: *five
   flat_control: *five
   two_dimensions: *five

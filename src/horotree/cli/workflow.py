@@ -91,6 +91,7 @@ def tune(
     /,
     *overrides: str,
     stage: Literal["links", "clusters"] = "links",
+    experiment: str | None = None,
     trials: Count = 20,
     seeds: Count = 1,
     max_width: Annotated[int, Parameter(validator=Number(gte=8))] = 256,
@@ -107,6 +108,8 @@ def tune(
         Settings as key=value. One such as methods.hgcae_p.dim=5 is left out of the search.
     stage
         Judge by validation edges (links) or by modularity (clusters).
+    experiment
+        Search for this experiment of the graphs suite, with its stage, settings and options.
     trials
         How many trials to spend, counting those of earlier calls.
     seeds
@@ -116,5 +119,5 @@ def tune(
     """
     from horotree.pipeline import tuning
 
-    path = tuning.tune(stage, dataset, method, overrides, trials, seeds, max_width)
+    path = tuning.tune(experiment or stage, dataset, method, overrides, trials, seeds, max_width)
     print(f"Wrote {path}; apply it with `horotree reproduce SUITE '+overlay=[{path.stem}]'`")

@@ -7,7 +7,7 @@ from typing import Any
 
 from horotree.errors import InputError
 from horotree.estimators.parameters import check_settings
-from horotree.pipeline.config import Config
+from horotree.pipeline.config import Config, Settings
 from horotree.pipeline.plan import STAGES, Plan
 
 
@@ -21,6 +21,8 @@ def check_plan(plan: Plan, overrides: Iterable[str] = ()) -> None:
     touched = {key[1] for key in keys if key[0] == "methods" and len(key) > 1}
     for name in sorted(plan.methods | (touched & config.methods.keys())):
         check_method(config, name)
+    for name in config.experiments:
+        _check_cells(config, name)
     for job in plan.jobs.values():
         if job.stage == "dataset":
             key = f"sources.{job.name}"
@@ -44,10 +46,23 @@ def check_method(config: Config, name: str) -> None:
     for stage, cells in method.cells.items():
         if not (STAGES / f"{stage}.py").is_file():
             raise InputError(f"{key}.cells.{stage}: there is no such stage")
-        for dataset, settings in cells.items():
-            if dataset not in config.sources:
-                raise InputError(f"{key}.cells.{stage}.{dataset}: there is no such data set")
-            check_settings(estimator, settings, f"{key}.cells.{stage}.{dataset}.")
+        _check_by_dataset(config, estimator, cells, f"{key}.cells.{stage}")
+
+
+def _check_cells(config: Config, experiment: str) -> None:
+    for name, cells in config.experiments[experiment].cells.items():
+        key = f"experiments.{experiment}.cells.{name}"
+        if name not in config.methods:
+            raise InputError(f"{key}: there is no such method")
+        estimator = _resolve(config.methods[name].target, f"methods.{name}._target_")
+        _check_by_dataset(config, estimator, cells, key)
+
+
+def _check_by_dataset(config: Config, estimator: Any, cells: dict[str, Settings], key: str) -> None:
+    for dataset, settings in cells.items():
+        if dataset not in config.sources:
+            raise InputError(f"{key}.{dataset}: there is no such data set")
+        check_settings(estimator, settings, f"{key}.{dataset}.")
 
 
 def _resolve(target: str, key: str) -> Any:

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Annotated, Any, Self
 
 from hydra import compose, initialize_config_dir
+from hydra.core.config_store import ConfigStore
 from hydra.errors import HydraException
 from omegaconf import OmegaConf
 from omegaconf.errors import OmegaConfBaseException
@@ -91,6 +92,7 @@ class Experiment(_Strict):
     methods: list[Name]
     seeds: PositiveInt | None = None
     settings: Settings = {}
+    cells: dict[Name, dict[Name, Settings]] = {}
     options: Settings = {}
     features: Name | None = None
     embeddings: Embeddings | None = None
@@ -147,14 +149,15 @@ def load_config(suite: str, overrides: Sequence[str] = ()) -> Config:
         raise InputError(f"there is no suite {suite!r}; choose from {', '.join(suites)}")
     groups = {"dataset": "sources", "tuned": "tuned", "method": "methods"}
     choices = [f"+{g}@{key}.{name}={name}" for g, key in groups.items() for name in _group(g)]
-    choices += [f"+suite@_global_={suite}", f"++root={_quoted(ROOT)}"]
+    rest = [f"+suite@_global_={suite}", f"++root={_quoted(ROOT)}"]
     if Path("conf").is_dir():
-        choices.append(f"hydra.searchpath=[{_quoted(Path('conf').resolve())}]")
+        rest.append(f"hydra.searchpath=[{_quoted(Path('conf').resolve())}]")
     # YAML holds only departures from defaults, so an override may well add its key.
     changes = [text if text.startswith(("+", "~")) else f"++{text}" for text in overrides]
     try:
         with initialize_config_dir(str(ROOT / "conf"), version_base=None):
-            tree: Any = OmegaConf.to_container(compose("config", choices + changes), resolve=True)
+            composed = compose("config", [*choices, *_tuned_early(changes), *rest, *changes])
+        tree: Any = OmegaConf.to_container(composed, resolve=True)
         del tree["root"]
         if unknown := sorted(tree["tuned"].keys() - _group("tuned")):
             raise InputError(f"tuned.{unknown[0]}: there is no such file in conf/tuned")
@@ -163,6 +166,17 @@ def load_config(suite: str, overrides: Sequence[str] = ()) -> Config:
         raise InputError(f"the configuration cannot be read: {error}") from None
     except ValidationError as error:
         raise InputError("\n".join(map(_explain, error.errors()))) from None
+
+
+def _tuned_early(changes: Sequence[str]) -> list[str]:
+    """A choice that applies the overrides of `tuned` ahead of the suite and the overlays.
+
+    A file that adds to a `${tuned.NAME}` copies it as it stands, and would miss later changes.
+    """
+    if not (early := [text for text in changes if text.startswith("++tuned.")]):
+        return []
+    ConfigStore.instance().store("now", compose("config", early).tuned, "early", "tuned")
+    return ["+early=now"]
 
 
 def _group(name: str) -> list[str]:

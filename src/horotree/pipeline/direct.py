@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from horotree.datasets.download import fetch
+from horotree.errors import InputError
 from horotree.pipeline.checks import check_plan
 from horotree.pipeline.config import Experiment, Only, load_config
 from horotree.pipeline.job import Job
-from horotree.pipeline.plan import Plan
+from horotree.pipeline.plan import STAGES, Plan
 from horotree.pipeline.runner import run_job
 
 
@@ -17,13 +18,15 @@ def prepared_job(stage: str, dataset: str, method: str, overrides: Sequence[str]
 
 
 def prepared_plan(
-    stage: str, dataset: str, method: str, overrides: Sequence[str] = ()
+    task: str, dataset: str, method: str, overrides: Sequence[str] = ()
 ) -> tuple[Plan, Job]:
-    """The same job, and the plan that it is part of."""
-    alone = {stage: Experiment(stage=stage, datasets=[dataset], methods=[method])}
-    config = load_config("graphs", overrides).model_copy(
-        update={"experiments": alone, "only": Only()}
-    )
+    """The same job, and the plan that it is part of. `task` is a stage or a `graphs` experiment."""
+    config = load_config("graphs", overrides)
+    if task not in config.experiments and not (STAGES / f"{task}.py").is_file():
+        raise InputError(f"{task!r} is not one of the experiments {', '.join(config.experiments)}")
+    experiment = config.experiments.get(task) or Experiment(stage=task, datasets=[], methods=[])
+    alone = {task: experiment.model_copy(update={"datasets": [dataset], "methods": [method]})}
+    config = config.model_copy(update={"experiments": alone, "only": Only()})
     check_plan(plan := Plan(config), overrides)
     for file, (url, checksum) in plan.downloads.items():
         if not Path(file).exists():

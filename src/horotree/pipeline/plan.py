@@ -74,6 +74,7 @@ class Plan:
         source = _find(self.config.sources, dataset, f"{key}.datasets")
         cells = _find(self.config.methods, method, f"{key}.methods").cells
         tuned = cells.get(experiment.stage, {}).get(dataset, {})
+        tuned = tuned | experiment.cells.get(method, {}).get(dataset, {})
         settings = self._method(method, tuned, experiment.settings)
         inputs, seeds = {"data": self._data(dataset, experiment.features)}, self._seeds(name)
         if experiment.embeddings and embedder != RAW:

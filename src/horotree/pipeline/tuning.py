@@ -14,18 +14,21 @@ from optuna.trial import TrialState
 from horotree.errors import InputError, TrainingError
 from horotree.evaluation.metrics import link_scores
 from horotree.files import write_text
-from horotree.graphs.splits import split_edges
 from horotree.models.clustering import modularity
 from horotree.pipeline.digests import digest
 from horotree.pipeline.direct import prepared_plan
 from horotree.pipeline.job import Job, Run
 from horotree.pipeline.runner import write_result
+from horotree.pipeline.stages import links
 from horotree.pipeline.tracking import Tracker
 from horotree.pipeline.workspace import RESULTS
 
 FOLDER = RESULTS / "tune"
+ENDED = (TrialState.COMPLETE, TrialState.PRUNED)
 # Tables count their seeds from 0, and never reach this one.
 FIRST_SEED = 1000
+# The paper fixes HGCAE's. They give a baseline, which has only widths, a search of its own.
+LEARNING_RATES = [0.003, 0.01, 0.03, 0.1]
 
 
 def search_space(max_width: int) -> dict[str, list[Any]]:
@@ -44,7 +47,7 @@ def search_space(max_width: int) -> dict[str, list[Any]]:
 
 
 def tune(
-    stage: str,
+    task: str,
     dataset: str,
     method: str,
     overrides: Sequence[str],
@@ -54,15 +57,20 @@ def tune(
 ) -> Path:
     """Search until `trials` have ended, and write the best settings as an overlay.
 
-    What the method's own keys fix is not searched. The same call goes on where it was stopped.
+    `task` is a stage, or an experiment of the `graphs` suite. What the method's own keys or the
+    experiment fix is not searched. The same call goes on where it was stopped.
     """
-    plan, job = prepared_plan(stage, dataset, method, overrides)
+    plan, job = prepared_plan(task, dataset, method, overrides)
+    if (stage := job.stage) not in ("links", "clusters"):
+        raise InputError(f"{task} is about neither links nor clusters, which a search can judge")
     if job.data.graph is None:
         raise InputError(f"{dataset} has no graph to judge trials by; give it `neighbours`")
     defaults = job.estimator().get_params()
-    free = defaults.keys() - plan.config.methods[method].settings.keys()
-    space = {key: choices for key, choices in search_space(max_width).items() if key in free}
-    if not space:
+    fixed = plan.config.methods[method].settings | plan.config.experiments[task].settings
+    offered = {key: values for key, values in search_space(max_width).items() if key in defaults}
+    if offered.keys() == {"hidden", "dim"} and "learning_rate" in defaults:
+        offered["learning_rate"] = LEARNING_RATES
+    if not (space := {key: values for key, values in offered.items() if key not in fixed}):
         raise InputError(f"{method} has none of the settings that the search covers")
 
     FOLDER.mkdir(parents=True, exist_ok=True)
@@ -74,14 +82,15 @@ def tune(
         load_if_exists=True,
     )
     tracker = Tracker(os.environ.get("MLFLOW_TRACKING_URI"))
-    while (
-        number := len(study.get_trials(states=(TrialState.COMPLETE, TrialState.PRUNED)))
-    ) < trials:
+    while (number := len(ended := study.get_trials(states=ENDED))) < trials:
         study.sampler = optuna.samplers.RandomSampler(seed=number)
         trial = study.ask()
         drawn = _shaped(
             {key: trial.suggest_categorical(key, space[key]) for key in space}, defaults
         )
+        if same := [earlier for earlier in ended if earlier.params == trial.params]:
+            study.tell(trial, same[0].value, same[0].state)
+            continue
         name = f"{job.name}.trial{number}-{study.study_name}"
         settings = job.settings | {"parameters": job.settings["parameters"] | drawn}
         attempt = replace(job, folder=f"{FOLDER.as_posix()}/jobs/{stage}/{name}", settings=settings)
@@ -99,9 +108,12 @@ def tune(
 
     if not study.get_trials(states=(TrialState.COMPLETE,)):
         raise TrainingError("every trial diverged")
-    path = Path("conf/overlay", f"{method}_{dataset}_{stage}.yaml")
+    path = Path("conf/overlay", f"{method}_{dataset}_{task}.yaml")
     best = _shaped(study.best_params, defaults)
-    cell = {"methods": {method: {"cells": {stage: {dataset: best}}}}}
+    if task == stage:
+        cell = {"methods": {method: {"cells": {stage: {dataset: best}}}}}
+    else:
+        cell = {"experiments": {task: {"cells": {method: {dataset: best}}}}}
     head = (
         f"# @package _global_\n# The best of {number} trials, with score {study.best_value:.4f}.\n"
     )
@@ -120,10 +132,8 @@ def _judge(job: Job, seed: int) -> dict[str, Any]:
     data, start = job.data, time.perf_counter()
     assert data.graph is not None
     if job.stage == "links":
-        train, validation, _ = split_edges(data.graph, seed)
-        model = job.estimator(seed, n_clusters=1)
-        model.fit(data.features, graph=train, validation=validation)
-        score = sum(link_scores(*map(model.score_links, validation)).values()) / 2
+        model, split = links.fit(job, seed, **job.settings["options"])
+        score = sum(link_scores(*map(model.score_links, split.validation)).values()) / 2
     else:
         model = job.estimator(seed, n_clusters=data.n_classes).fit(data.features, graph=data.graph)
         score = modularity(data.graph, model.labels_)
