@@ -1,2 +1,3 @@
 _target_: horotree.estimators.gae.ARGA
 title: ARGA
+cells: ${tuned.gae}

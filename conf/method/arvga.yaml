@@ -1,3 +1,4 @@
 _target_: horotree.estimators.gae.ARGA
 title: ARVGA
 variational: true
+cells: ${tuned.gae}

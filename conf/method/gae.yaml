@@ -1,2 +1,3 @@
 _target_: horotree.estimators.gae.GAE
 title: GAE
+cells: ${tuned.gae}

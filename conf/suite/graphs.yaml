@@ -113,6 +113,14 @@ experiments:
     seeds: 3
     figures: [scores]
 
+  feature_weight_clusters:
+    title: Sensitivity to λ in clustering (section E.4)
+    stage: clusters
+    datasets: [cora, citeseer, blogcatalog]
+    methods: [lambda_tiny, lambda_small, lambda_one, lambda_large]
+    seeds: 3
+    figures: [scores]
+
   hierarchy:
     title: Trees on embeddings
     note: >-

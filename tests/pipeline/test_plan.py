@@ -3,15 +3,19 @@
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 
+from horotree import HGCAE
 from horotree.errors import HorotreeError, InputError
 from horotree.paths import PACKAGE, ROOT
 from horotree.pipeline import digests
 from horotree.pipeline.checks import check_method, check_plan
 from horotree.pipeline.config import load_config
+from horotree.pipeline.direct import prepared_job
 from horotree.pipeline.plan import Plan
 from horotree.pipeline.runner import run_job
+from horotree.pipeline.stages import links
 
 
 def plan(*overrides, suite="demo"):
@@ -50,6 +54,29 @@ def test_a_slice_of_seeds_leaves_out_the_experiments_that_have_none_of_them():
     assert all(job.seeds == [2] for job in jobs)
 
 
+def test_an_override_of_tuned_reaches_a_method_whose_cells_an_overlay_adds_to(inside):
+    overlay = inside.folder / "conf/overlay/mine.yaml"
+    overlay.parent.mkdir()
+    overlay.write_text(
+        "# @package _global_\nmethods: {hgcae_p: {cells: {links: {wiki: {dim: 3}}}}}"
+    )
+    config = load_config("demo", ["+overlay=[mine]", "tuned.hgcae.links.cora.dim=7"])
+    ball, hyperboloid = (config.methods[name].cells["links"] for name in ("hgcae_p", "hgcae_h"))
+    assert (ball["cora"]["dim"], ball["wiki"]["dim"]) == (7, 3)
+    assert (hyperboloid["cora"]["dim"], hyperboloid["wiki"]["dim"]) == (7, 2048)
+
+
+def test_the_adjacency_input_holds_the_training_edges_alone(inside, monkeypatch):
+    seen = []
+    monkeypatch.setattr(HGCAE, "fit", lambda self, X, **given: seen.append(X.toarray()))
+    job = prepared_job("links", "pair", "hgcae_p")
+    _, split = links.fit(job, 0, adjacency_input=True)
+    hidden = np.hstack([split.validation.edges, split.test.edges])
+    expected = np.zeros((60, 60))
+    expected[*job.data.graph.edges], expected[*hidden] = 1, 0
+    np.testing.assert_array_equal(seen[0], expected + expected.T)
+
+
 def test_a_file_that_is_not_yaml_is_named(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "conf/method").mkdir(parents=True)
@@ -76,6 +103,9 @@ def test_the_demo_downloads_nothing(demo):
         ("tuned.hgcae.links.cora.dim=-1", "links.cora.dim"),
         ("tuned.hgcae.links.croa.dim=2", "croa"),
         ("tuned.hgcae.link.cora.dim=2", r"cells\.link\b"),
+        ("experiments.disk.cells.gea.cora.dim=2", r"disk\.cells\.gea"),
+        ("experiments.disk.cells.gae.croa.dim=2", "croa"),
+        ("experiments.disk.cells.gae.cora.dim=-1", r"disk\.cells\.gae\.cora\.dim"),
         ("tuned.hgcea.links.cora.dim=2", "tuned.hgcea"),
         ("experiments.disk.settings.dim=two", "experiments.disk.settings.dim"),
         ("experiments.disk.datasets=[croa]", "experiments.disk.datasets"),

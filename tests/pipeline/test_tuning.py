@@ -63,6 +63,31 @@ def test_the_search_for_clusters_never_reads_the_labels(inside, tracked):
     assert scores[:2] == scores[2:]
 
 
+def test_a_search_for_an_experiment_keeps_its_settings_and_reaches_no_other(tracked):
+    short = ["methods.gae.max_epochs=3"]
+    path = tuning.tune("two_dimensions", "pair", "gae", short, trials=12, seeds=1, max_width=16)
+    tried = [result["parameters"] for result in tracked]
+    assert all((p["hidden"], p["dim"]) == ([4], 2) for p in tried)
+    assert sorted(p["learning_rate"] for p in tried) == tuning.LEARNING_RATES
+
+    best = max(tracked, key=lambda result: result["runs"][0]["metrics"]["score"])["parameters"]
+    both = [f"experiments.{name}.datasets=[pair]" for name in ("two_dimensions", "node_clustering")]
+    chosen = [f"+overlay=[{path.stem}]", "only.datasets=[pair]", "only.methods=[gae]"]
+    jobs = Plan(load_config("graphs", both + chosen)).jobs.values()
+    assert {job.name: job.settings["parameters"] for job in jobs if job.stage == "clusters"} == {
+        "node_clustering.pair.gae": {},
+        "two_dimensions.pair.gae": {k: best[k] for k in ("learning_rate", "hidden", "dim")},
+    }
+
+
+@pytest.mark.parametrize(
+    ("task", "cause"), [("table_7", "two_dimensions"), ("hierarchy", "neither links nor clusters")]
+)
+def test_an_experiment_that_cannot_be_searched_is_refused(tracked, task, cause):
+    with pytest.raises(InputError, match=cause):
+        tuning.tune(task, "pair", "gae", [], 1, 1, 8)
+
+
 def test_tables_are_rebuilt_from_runs_alone(finished, monkeypatch, tmp_path):
     monkeypatch.chdir(finished.folder)
     assert rebuild(finished.results / "runs.csv", tmp_path) == [

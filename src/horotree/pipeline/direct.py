@@ -25,7 +25,8 @@ def prepared_plan(
     if task not in config.experiments and not (STAGES / f"{task}.py").is_file():
         raise InputError(f"{task!r} is not one of the experiments {', '.join(config.experiments)}")
     experiment = config.experiments.get(task) or Experiment(stage=task, datasets=[], methods=[])
-    alone = {task: experiment.model_copy(update={"datasets": [dataset], "methods": [method]})}
+    cell = {"datasets": [dataset], "methods": [method], "embeddings": None}
+    alone = {task: experiment.model_copy(update=cell)}
     config = config.model_copy(update={"experiments": alone, "only": Only()})
     check_plan(plan := Plan(config), overrides)
     for file, (url, checksum) in plan.downloads.items():
