@@ -70,6 +70,26 @@ experiments:
     methods: [vgae, pvae, hgcae_p]
     settings: {dim: 5}
     options: {adjacency_input: true}
+    # From `horotree tune --experiment link_prediction_trees --trials 10 --seeds 3 --max-width 128`.
+    cells:
+      vgae:
+        phylogenetic: {hidden: [16], learning_rate: 0.1}
+        csphd: {hidden: [64], learning_rate: 0.01}
+        diseases: {hidden: [32], learning_rate: 0.03}
+      pvae:
+        phylogenetic: {hidden: [16], learning_rate: 0.01}
+        csphd: {hidden: [32], learning_rate: 0.03}
+        diseases: {hidden: [16], learning_rate: 0.1}
+      hgcae_p:
+        phylogenetic:
+          {hidden: [8], curvature: 0.1, learn_curvature: false, feature_weight: 0.01,
+           activation: elu, dropout: 0.7, weight_decay: 0.0005}
+        csphd:
+          {hidden: [128], curvature: 0.1, learn_curvature: true, feature_weight: 10.0,
+           activation: relu, dropout: 0.0, weight_decay: 0.0005}
+        diseases:
+          {hidden: [32], curvature: 1.0, learn_curvature: true, feature_weight: 0.1,
+           activation: elu, dropout: 0.1, weight_decay: 0.0}
 
   one_hot_trees:
     title: The same with one-hot inputs
@@ -97,13 +117,63 @@ experiments:
   two_dimensions:
     title: Two dimensions (Table 7, Figures 2 and 9)
     note: >-
-      Layers of 4 and 2 units. The paper does not say which model its HGCAE row is; it is quoted
-      beside HGCAE-P. On BlogCatalog it repeats the HGCAE-H cell of Table 3.
+      Layers of 4 and 2 units, and each method has the settings of a search by modularity. The paper
+      does not say which model its HGCAE row is; it is quoted beside HGCAE-P. On BlogCatalog it
+      repeats the HGCAE-H cell of Table 3.
     stage: clusters
     datasets: [cora, citeseer, pubmed, blogcatalog, amazon_photo]
     methods: [gae, vgae, arga, arvga, gala, hgcae_p, hgcae_h]
     settings: {hidden: [4], dim: 2}
     figures: [disk]
+    # From `horotree tune --experiment two_dimensions --trials 10`. HGCAE-H borrows the ball's.
+    cells:
+      gae:
+        cora: {learning_rate: 0.01}
+        citeseer: {learning_rate: 0.1}
+        pubmed: {learning_rate: 0.03}
+        blogcatalog: {learning_rate: 0.01}
+        amazon_photo: {learning_rate: 0.01}
+      vgae:
+        cora: {learning_rate: 0.1}
+        citeseer: {learning_rate: 0.003}
+        pubmed: {learning_rate: 0.003}
+        blogcatalog: {learning_rate: 0.01}
+        amazon_photo: {learning_rate: 0.1}
+      arga:
+        cora: {learning_rate: 0.01}
+        citeseer: {learning_rate: 0.03}
+        pubmed: {learning_rate: 0.01}
+        blogcatalog: {learning_rate: 0.01}
+        amazon_photo: {learning_rate: 0.1}
+      arvga:
+        cora: {learning_rate: 0.01}
+        citeseer: {learning_rate: 0.003}
+        pubmed: {learning_rate: 0.003}
+        blogcatalog: {learning_rate: 0.01}
+        amazon_photo: {learning_rate: 0.1}
+      gala:
+        cora: {learning_rate: 0.01}
+        citeseer: {learning_rate: 0.003}
+        pubmed: {learning_rate: 0.01}
+        blogcatalog: {learning_rate: 0.01}
+        amazon_photo: {learning_rate: 0.003}
+      hgcae_p: &searched
+        cora:
+          {curvature: 0.5, learn_curvature: false, feature_weight: 1.0, activation: elu,
+           dropout: 0.2, weight_decay: 0.001}
+        citeseer:
+          {curvature: 0.1, learn_curvature: true, feature_weight: 1000.0, activation: tanh,
+           dropout: 0.0, weight_decay: 0.0}
+        pubmed:
+          {curvature: 0.1, learn_curvature: true, feature_weight: 1000.0, activation: tanh,
+           dropout: 0.0, weight_decay: 0.0}
+        blogcatalog:
+          {curvature: 0.5, learn_curvature: false, feature_weight: 1000.0, activation: tanh,
+           dropout: 0.2, weight_decay: 0.0}
+        amazon_photo:
+          {curvature: 2.0, learn_curvature: true, feature_weight: 100.0, activation: tanh,
+           dropout: 0.1, weight_decay: 0.0}
+      hgcae_h: *searched
 
   feature_weight:
     title: Sensitivity to λ (section E.4)
