@@ -66,6 +66,14 @@ def test_an_override_of_tuned_reaches_a_method_whose_cells_an_overlay_adds_to(in
     assert (hyperboloid["cora"]["dim"], hyperboloid["wiki"]["dim"]) == (7, 2048)
 
 
+def test_an_override_of_one_cell_keeps_the_rest_of_the_shared_ones(demo):
+    methods = load_config("demo", ["methods.hgcae_p.cells.links.cora.dim=9"]).methods
+    before = demo.config.methods["hgcae_p"].cells
+    changed = before["links"] | {"cora": before["links"]["cora"] | {"dim": 9}}
+    assert methods["hgcae_p"].cells == before | {"links": changed}
+    assert methods["hgcae_h"].cells == before
+
+
 def test_the_adjacency_input_holds_the_training_edges_alone(inside, monkeypatch):
     seen = []
     monkeypatch.setattr(HGCAE, "fit", lambda self, X, **given: seen.append(X.toarray()))

@@ -1,5 +1,6 @@
 """From conf/ and the user's overrides to one checked configuration."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any, Self
@@ -156,7 +157,11 @@ def load_config(suite: str, overrides: Sequence[str] = ()) -> Config:
     changes = [text if text.startswith(("+", "~")) else f"++{text}" for text in overrides]
     try:
         with initialize_config_dir(str(ROOT / "conf"), version_base=None):
-            composed = compose("config", [*choices, *_tuned_early(changes), *rest, *changes])
+            # Merging into a `${tuned.NAME}` copies it as it stands, so changes to `tuned` go first.
+            # An override below it would replace all of it, so those are merged in before.
+            tuned = _as_choice("tuned", r"\.", changes)
+            cells = _as_choice("methods", r"\.[^.=]+\.cells\.", changes)
+            composed = compose("config", [*choices, *tuned, *rest, *cells, *changes])
         tree: Any = OmegaConf.to_container(composed, resolve=True)
         del tree["root"]
         if unknown := sorted(tree["tuned"].keys() - _group("tuned")):
@@ -168,15 +173,12 @@ def load_config(suite: str, overrides: Sequence[str] = ()) -> Config:
         raise InputError("\n".join(map(_explain, error.errors()))) from None
 
 
-def _tuned_early(changes: Sequence[str]) -> list[str]:
-    """A choice that applies the overrides of `tuned` ahead of the suite and the overlays.
-
-    A file that adds to a `${tuned.NAME}` copies it as it stands, and would miss later changes.
-    """
-    if not (early := [text for text in changes if text.startswith("++tuned.")]):
+def _as_choice(key: str, below: str, changes: Sequence[str]) -> list[str]:
+    """A choice that merges in the overrides of `key` that go on as the pattern `below` says."""
+    if not (found := [text for text in changes if re.match(rf"\+\+{key}{below}", text)]):
         return []
-    ConfigStore.instance().store("now", compose("config", early).tuned, "early", "tuned")
-    return ["+early=now"]
+    ConfigStore.instance().store(key, compose("config", found)[key], f"changed_{key}", key)
+    return [f"+changed_{key}={key}"]
 
 
 def _group(name: str) -> list[str]:
