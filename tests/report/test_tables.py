@@ -4,6 +4,8 @@ import pytest
 from scipy.stats import ttest_rel
 
 from horotree.evaluation.verdicts import verdict
+from horotree.paths import ROOT
+from horotree.pipeline.config import load_config
 from horotree.report.claims import judge
 from horotree.report.tables import KEY, published, readable, summarise
 
@@ -24,6 +26,14 @@ def test_each_published_cell_stands_once_with_its_source():
     numbers = published("hgcae", "ultrametric", "context")
     assert not numbers.duplicated(KEY).any()
     assert numbers[["quoted", "quoted_from"]].notna().all(axis=None)
+
+
+def test_the_recorded_run_has_three_seeds_or_more_in_each_published_cell_on_graphs():
+    numbers = published("hgcae")
+    numbers = numbers[numbers["experiment"].isin(list(load_config("graphs").experiments))]
+    seeds = pd.read_csv(ROOT / "docs/results/runs.csv").groupby(KEY)["seed"].nunique()
+    assert len(numbers) == 282
+    assert (seeds.reindex(numbers.set_index(KEY).index) >= 3).all()
 
 
 def test_a_rival_that_is_not_run_shows_only_its_quoted_number():
